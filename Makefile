@@ -1,0 +1,38 @@
+# The one build. Each part has its rules in mk/; everything made goes to build/.
+
+MAKEFLAGS += --no-builtin-rules --jobs=$(shell nproc)
+.DELETE_ON_ERROR:
+.SECONDARY:
+.DEFAULT_GOAL := all
+
+CXX := g++
+STANDARD := -std=c++20 -I.
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast \
+            -Wnon-virtual-dtor -Wimplicit-fallthrough -Wformat=2 -Werror
+
+# $(call sources,FOLDERS,PATTERN) lists files; $(call objects,FLAVOUR,FILES) names their objects.
+sources = $(sort $(shell find $(1) -name '$(2)' -not -path '*/node_modules/*' 2>/dev/null))
+objects = $(patsubst %,build/$(1)/%.o,$(2))
+
+# $(call say,VERB) starts a recipe: one short line, and the target's folder. V=1 shows commands.
+say = @printf '  %-6s %s\n' '$(1)' '$@'; mkdir -p $(@D)
+$(V).SILENT:
+
+LIB_SOURCES := $(call sources,lib,*.cpp)
+
+include mk/setup.mk
+include mk/tools.mk
+include mk/tests.mk
+include mk/lint.mk
+
+.PHONY: all clean help
+all: ## Build the kernel, the framewalk command and the demos
+
+clean: ## Remove build/
+	rm -rf build
+
+help: ## List these targets
+	sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(filter Makefile %.mk,$(MAKEFILE_LIST)) | sort | \
+	  awk -F'|' '{ printf "  make %-14s %s\n", $$1, $$2 }'
+
+-include $(call sources,build,*.d)

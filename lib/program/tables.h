@@ -1,0 +1,160 @@
+// The flat tables in a program file's `.framewalk` section. The host writes them once, and the
+// kernel only looks things up. Records have the same layout in 32-bit and 64-bit builds.
+#pragma once
+
+#include "lib/program/instruction.h"
+
+namespace framewalk {
+
+// Rows refer to rows of other tables by number.
+using SiteId = uint32_t;
+using FunctionId = uint32_t;
+using FileId = uint32_t;
+using TypeId = uint32_t;
+using VariableId = uint32_t;
+constexpr uint32_t no_row = 0xFFFF'FFFF;
+
+// Consecutive rows of another table.
+struct Rows {
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
+// Consecutive bytes of the string table.
+struct String {
+  uint32_t first = 0;
+  uint32_t length = 0;
+};
+
+// Finds an instruction from its address in constant time. Each block covers 32 bytes of code: the
+// n-th bit set in `starts` is the instruction whose record number is in row `first + n` of the
+// record-number table. Equal library instructions share one record.
+struct CodeBlock {
+  static constexpr uint32_t span = 32;
+  uint32_t starts = 0;
+  uint32_t first = 0;
+};
+
+enum class SiteTrait : uint8_t {
+  starts_statement,  // Where a debugger would stop for its line.
+  assembly,          // Written by hand, as its function was.
+  narrated,          // A lesson's comment belongs to it.
+};
+
+// One instruction of own code, in order of address. Site n has instruction record n to itself.
+struct Site {
+  Address address = 0;
+  FunctionId function = no_row;
+  FunctionId target = no_row;  // Where a direct call or jump goes.
+  FileId file = no_row;        // no_row, and line 0, without line information.
+  uint32_t line = 0;
+  String intel;  // The disassembly, with names for addresses.
+  String att;
+  EnumSet<SiteTrait, uint32_t> traits;
+  uint32_t padding = 0;
+};
+static_assert(sizeof(Site) == 48);
+
+enum class FunctionTrait : uint8_t {
+  own,
+  assembly,       // Own code that was written by hand.
+  runtime,        // From tools/runtime/.
+  frame_pointer,  // Own code that points EBP at its saved EBP, by `mov ebp, esp` or `enter`.
+  described,      // DWARF gives its parameters and result.
+  variadic,
+  pc_thunk,  // Only fetches its return address: `mov ebx, [esp]` and `ret`.
+};
+
+// Sorted by address, without overlaps. In assembly, a function starts at each label that is
+// global, called or has its address taken; labels that are only jumped to stay inside one.
+struct Function {
+  Range code;
+  Address body = 0;  // The first instruction after the prologue.
+  String name;       // Demangled, without parameters.
+  Rows sites;
+  Rows variables;          // Parameters first, in order.
+  TypeId result = no_row;  // no_row for void, or if not described.
+  EnumSet<FunctionTrait, uint32_t> traits;
+  uint32_t argument_bytes = 0;  // If described: its named stack arguments, and any hidden pointer.
+  uint32_t popped_bytes = 0;    // The N of its `ret N`.
+
+  bool is(FunctionTrait trait) const { return traits.has(trait); }
+};
+static_assert(sizeof(Function) == 64);
+
+struct SourceFile {
+  String name;  // As it was spelled on the command line.
+  Rows lines;   // Rows of the source-line table, each a String without its line ending.
+};
+
+enum class TypeKind : uint8_t {
+  opaque,  // Shown as bytes.
+  signed_integer,
+  unsigned_integer,
+  character,
+  boolean,
+  real,
+  pointer,  // References too.
+  enumeration,
+  array,
+  record,  // struct, class or union
+};
+
+// Typedefs and qualifiers are resolved. A type may lead back to itself through `element`.
+struct Type {
+  String name;
+  uint32_t size = 0;        // In bytes; 0 for a variable-length array.
+  TypeId element = no_row;  // Of an array, or what a pointer points at.
+  Rows members;             // A record's fields, or an enumeration's names.
+
+  // A variable-length array has as many elements as this unnamed variable says, plus the bias.
+  VariableId length = no_row;
+  uint8_t length_bias = 0;
+  TypeKind kind = TypeKind::opaque;
+  uint16_t padding = 0;
+};
+static_assert(sizeof(Type) == 32);
+
+struct Member {
+  String name;
+  TypeId type = no_row;
+  int32_t offset = 0;      // In bytes; for an enumerator, its value.
+  uint8_t bit_offset = 0;  // Of a bit-field, from the lowest bit of the byte at `offset`.
+  uint8_t bit_size = 0;    // 0 unless it is a bit-field.
+  uint16_t padding = 0;
+};
+static_assert(sizeof(Member) == 20);
+
+enum class VariableKind : uint8_t { parameter, local, global };
+
+struct Variable {
+  String name;
+  TypeId type = no_row;
+  Rows locations;  // Where none of them applies, the variable is out of scope.
+  VariableKind kind = VariableKind::local;
+  std::array<uint8_t, 3> padding{};
+};
+static_assert(sizeof(Variable) == 24);
+
+enum class LocationKind : uint8_t {
+  nowhere,      // In scope, but optimised away or too intricate to describe.
+  frame,        // At `offset` from the canonical frame address, just above the return address.
+  relative,     // At `offset` from register `base`: only where the frame is realigned.
+  absolute,     // At the address `offset`.
+  in_register,  // In register `base`.
+  in_xmm,       // In the XMM register numbered `offset`.
+  in_x87,       // In the x87 register numbered `offset`.
+  constant,     // Its value is `offset`.
+};
+
+struct Location {
+  Range code;  // Where this applies.
+  int64_t offset = 0;
+  LocationKind kind = LocationKind::nowhere;
+  Register base = Register::none;
+  uint8_t indirect = 0;  // If 1, the place holds the variable's address.
+  std::array<uint8_t, 5> padding{};
+};
+static_assert(sizeof(Location) == 32);
+
+}  // namespace framewalk

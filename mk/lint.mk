@@ -1,0 +1,27 @@
+# Formatting and static analysis. The demos and the test programs are teaching material in C and
+# assembly, some of it wrong on purpose, so only their layout is their own.
+
+CXX_FOLDERS := lib kernel tools host_tests
+CXX_FILES := $(filter-out host_tests/programs/%, \
+               $(call sources,$(CXX_FOLDERS),*.cpp) $(call sources,$(CXX_FOLDERS),*.h))
+SCRIPTS := .ci/run $(call sources,tools host_tests iso,*.sh)
+LINT_SETUP := build/setup/lint build/setup/build build/setup/unit-tests build/setup/bench
+
+TIDY_FLAGS := $(STANDARD)
+build/lint/kernel/%: TIDY_FLAGS += -m32 -ffreestanding
+build/lint/%.ok: % .clang-tidy $(filter %.h,$(CXX_FILES)) | $(LINT_SETUP)
+	$(call say,TIDY)
+	clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	touch $@
+
+.PHONY: lint lint-format lint-scripts format
+lint: lint-format lint-scripts $(patsubst %,build/lint/%.ok,$(filter %.cpp,$(CXX_FILES))) ## Check format and run the linters
+
+lint-format: | build/setup/lint
+	clang-format --dry-run --Werror $(CXX_FILES)
+
+lint-scripts: | build/setup/lint
+	shellcheck $(SCRIPTS)
+
+format: | build/setup/lint ## Format the C++ files in place
+	clang-format -i $(CXX_FILES)

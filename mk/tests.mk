@@ -1,0 +1,51 @@
+# GoogleTest programs. host_tests/lib mirrors lib/ and runs under the sanitizers, without QEMU;
+# host_tests/system uses the built product as a user does. Both share host_tests/support.
+# ONLY=PATTERN picks tests, as --gtest_filter does.
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+TEST_FLAGS := $(STANDARD) -Wall -Wextra -Wno-missing-field-initializers
+TEST_LIBRARIES := -lgmock -lgtest -lgtest_main -lrapidcheck $(TOOL_LIBRARIES) -pthread
+TEST_SETUP := build/setup/build build/setup/unit-tests
+
+# lib/ is what the sanitizers watch. The tests are built plainly, which takes a third of the time.
+build/sanitized/%.cpp.o: %.cpp | build/setup/build
+	$(call say,C++)
+	$(CXX) $(STANDARD) $(WARNINGS) $(SANITIZERS) -Og -g1 -MMD -MP -c $< -o $@
+
+build/tests/precompiled.h.gch: host_tests/support/precompiled.h | $(TEST_SETUP)
+	$(call say,C++)
+	cp $< $(@D)
+	$(CXX) $(TEST_FLAGS) -x c++-header -c $< -o $@
+
+build/tests/%.cpp.o: %.cpp build/tests/precompiled.h.gch
+	$(call say,C++)
+	$(CXX) $(TEST_FLAGS) -fpch-preprocess -include build/tests/precompiled.h -MMD -MP -c $< -o $@
+
+build/tests/libsupport.a: $(call objects,tests,$(call sources,host_tests/support,*.cpp))
+
+# The sanitized library comes first, so that its copy of each inline function is the one linked.
+# The walker is all header, so its test is built with the sanitizers itself.
+WALKER_TEST := host_tests/lib/frames/chain_walker_test.cpp
+UNIT_TESTS := $(filter-out $(WALKER_TEST),$(call sources,host_tests/lib,*.cpp))
+build/unit_tests: $(call objects,sanitized,$(LIB_SOURCES) $(WALKER_TEST)) \
+    $(call objects,tests,$(UNIT_TESTS)) build/tests/libsupport.a build/host/libtools.a
+	$(call say,LINK)
+	$(CXX) $(SANITIZERS) $^ $(TEST_LIBRARIES) -o $@
+$(call objects,sanitized,$(WALKER_TEST)): | $(TEST_SETUP)
+
+build/system_tests: $(call objects,tests,$(call sources,host_tests/system,*.cpp)) \
+    build/tests/libsupport.a build/host/libtools.a build/host/libframewalk.a
+	$(call say,LINK)
+	$(CXX) $^ $(TEST_LIBRARIES) -o $@
+
+.PHONY: test host-test system-test
+SYSTEM_TEST_NEEDS := all build/system_tests build/setup/qemu build/setup/system-tests
+
+test: build/unit_tests $(SYSTEM_TEST_NEEDS) ## Run every test
+	host_tests/run.sh '$(or $(ONLY),*)' build/unit_tests build/system_tests
+
+host-test: build/unit_tests ## Run the unit tests alone, without QEMU
+	host_tests/run.sh '$(or $(ONLY),*)' build/unit_tests
+
+system-test: $(SYSTEM_TEST_NEEDS) ## Run only the tests that use the built product
+	host_tests/run.sh '$(or $(ONLY),*)' build/system_tests
