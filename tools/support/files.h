@@ -1,0 +1,38 @@
+// Whole files, read and written. Each function throws a Failure that names the file and the cause.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/base/types.h"
+
+namespace framewalk {
+
+inline Bytes as_bytes(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+// Refuses a file of more than `limit` bytes, so that /dev/zero is an error and not a hang.
+std::vector<uint8_t> read_file(const std::filesystem::path& path, size_t limit = 1024 * mib);
+std::string read_text_file(const std::filesystem::path& path, size_t limit = 1024 * mib);
+
+enum class FileMode { data, executable };
+
+// The file appears whole or not at all. A device or a pipe, such as /dev/stdout, is written in
+// place.
+void write_file(const std::filesystem::path& path, Bytes bytes, FileMode mode = FileMode::data);
+inline void write_file(const std::filesystem::path& path, std::string_view text) {
+  write_file(path, as_bytes(text));
+}
+
+// Throws if `output` is one of the `inputs`, by any name.
+void refuse_to_overwrite(const std::filesystem::path& output,
+                         const std::vector<std::string>& inputs);
+
+}  // namespace framewalk
