@@ -6,6 +6,9 @@
 
 namespace framewalk {
 
+constexpr uint32_t max_instruction_length = 15;
+constexpr uint32_t max_operand_size = 576;  // That of `xsave`.
+
 enum class Segment : uint8_t { flat, fs, gs };
 
 // How an operand's address follows from the registers before the instruction runs.

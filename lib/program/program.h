@@ -8,19 +8,17 @@
 
 #include "lib/abi/abi.h"
 #include "lib/base/text.h"
-#include "lib/program/tables.h"
+#include "lib/program/elf.h"
+#include "lib/program/format.h"
 
 namespace framewalk {
 
-// A part of the program's memory that comes from the file. Past `bytes` it holds zeros.
-struct LoadSegment {
-  Range memory;
-  Bytes bytes;
-  bool writable = false;
-  bool executable = false;
+// What a list of programs shows.
+struct ProgramSummary {
+  std::string_view name;
+  std::string_view title;
+  const Abi* abi = nullptr;
 };
-
-using ProgramError = Text<120>;
 
 class Program {
  public:
@@ -28,28 +26,37 @@ class Program {
   // a Program is in range or, where tables.h allows it, no_row. `file` is aligned to 8 bytes.
   static tl::expected<Program, ProgramError> open(Bytes file);
 
-  const Abi& abi() const { return *abi_; }
-  std::string_view name() const { return name_; }
-  Address entry() const { return entry_; }
+  // Reads only the headers, so it is quick. It refuses a cut or foreign file as open() does, but
+  // misses most corruption.
+  static tl::expected<ProgramSummary, ProgramError> summary(Bytes file);
+
+  const Abi& abi() const { return *executable_.abi; }
+  std::string_view name() const { return text(header_.name); }
+  // From a `title:` comment in its source; empty without one.
+  std::string_view title() const { return text(header_.title); }
+  Address entry() const { return executable_.entry; }
+  ProgramHeaders program_headers() const { return executable_.program_headers; }
 
   // Where the screen opens: `main`, or the program's own `_start`.
-  Address start() const { return start_; }
+  Address start() const { return header_.start; }
 
-  std::span<const LoadSegment> segments() const { return {segments_.data(), segment_count_}; }
+  std::span<const LoadSegment> segments() const {
+    return {executable_.segments.data(), executable_.segment_count};
+  }
 
   // The number of the record for the instruction at `address`, or no_row if none starts there.
   uint32_t record_at(Address address) const {
-    const Address offset = address - code_.low;
-    if (offset >= code_.size()) return no_row;
-    const CodeBlock& block = blocks_[static_cast<uint32_t>(offset) / CodeBlock::span];
+    const Address offset = address - header_.code.low;
+    if (offset >= header_.code.size()) return no_row;
+    const CodeBlock& block = tables_.blocks[static_cast<uint32_t>(offset) / CodeBlock::span];
     const uint32_t bit = 1U << static_cast<uint32_t>(offset) % CodeBlock::span;
     if ((block.starts & bit) == 0) return no_row;
-    return record_numbers_[block.first +
-                           static_cast<uint32_t>(std::popcount(block.starts & (bit - 1)))];
+    return tables_.record_numbers[block.first +
+                                  static_cast<uint32_t>(std::popcount(block.starts & (bit - 1)))];
   }
-  bool is_own(uint32_t record) const { return record < sites_.size(); }
+  bool is_own(uint32_t record) const { return record < tables_.sites.size(); }
   bool is_code(Address address) const { return record_at(address) != no_row; }
-  const Instruction& instruction(uint32_t record) const { return instructions_[record]; }
+  const Instruction& instruction(uint32_t record) const { return tables_.instructions[record]; }
 
   SiteId site_at(Address address) const {
     const uint32_t record = record_at(address);
@@ -58,31 +65,33 @@ class Program {
 
   // The function that contains `address`, or no_row.
   FunctionId function_at(Address address) const;
+  // The first function of this name, own code before the library's, or no_row.
+  FunctionId function_named(std::string_view name) const;
   // The function's name, or "?" for no_row.
   std::string_view function_name(FunctionId id) const;
 
-  std::span<const Site> sites() const { return sites_; }
-  std::span<const Function> functions() const { return functions_; }
-  std::span<const SourceFile> files() const { return files_; }
-  std::span<const Type> types() const { return types_; }
-  std::span<const Variable> variables() const { return variables_; }
+  std::span<const Site> sites() const { return tables_.sites; }
+  std::span<const Function> functions() const { return tables_.functions; }
+  std::span<const SourceFile> files() const { return tables_.files; }
+  std::span<const Type> types() const { return tables_.types; }
+  std::span<const Variable> variables() const { return tables_.variables; }
 
   // Own variables at fixed addresses: from DWARF, and the data labels of assembly files.
-  std::span<const Variable> globals() const { return rows(variables_, globals_); }
+  std::span<const Variable> globals() const { return rows(tables_.variables, header_.globals); }
   std::span<const Variable> variables_of(const Function& function) const {
-    return rows(variables_, function.variables);
+    return rows(tables_.variables, function.variables);
   }
   std::span<const Location> locations_of(const Variable& variable) const {
-    return rows(locations_, variable.locations);
+    return rows(tables_.locations, variable.locations);
   }
   std::span<const Member> members_of(const Type& type) const {
-    return rows(members_, type.members);
+    return rows(tables_.members, type.members);
   }
 
   // Lines count from 1. The text is as the user wrote it, and empty past the file's end.
   std::string_view source_line(FileId file, uint32_t line) const;
   std::string_view text(String string) const {
-    return {strings_.data() + string.first, string.length};
+    return {tables_.strings.data() + string.first, string.length};
   }
 
  private:
@@ -91,27 +100,11 @@ class Program {
     return table.subspan(which.first, which.count);
   }
 
-  const Abi* abi_ = nullptr;
-  std::string_view name_;
-  Address entry_ = 0;
-  Address start_ = 0;
-  std::array<LoadSegment, 8> segments_{};
-  size_t segment_count_ = 0;
+  static tl::expected<Program, ProgramError> open_unchecked(Bytes file);
 
-  Range code_;
-  std::span<const CodeBlock> blocks_;
-  std::span<const uint32_t> record_numbers_;
-  std::span<const Instruction> instructions_;
-  std::span<const Site> sites_;
-  std::span<const Function> functions_;
-  std::span<const SourceFile> files_;
-  std::span<const String> source_lines_;
-  std::span<const Type> types_;
-  std::span<const Member> members_;
-  std::span<const Variable> variables_;
-  std::span<const Location> locations_;
-  Rows globals_;
-  std::span<const char> strings_;
+  Executable executable_;
+  TablesHeader header_;
+  TableViews tables_;
 };
 
 }  // namespace framewalk

@@ -62,11 +62,13 @@ enum class FunctionTrait : uint8_t {
   frame_pointer,  // Own code that points EBP at its saved EBP, by `mov ebp, esp` or `enter`.
   described,      // DWARF gives its parameters and result.
   variadic,
-  pc_thunk,  // Only fetches its return address: `mov ebx, [esp]` and `ret`.
+  pc_thunk,   // Only fetches its return address: `mov ebx, [esp]` and `ret`.
+  cold_part,  // Rare paths that GCC moved away. It has its function's name, variables and frame.
 };
 
 // Sorted by address, without overlaps. In assembly, a function starts at each label that is
-// global, called or has its address taken; labels that are only jumped to stay inside one.
+// global, called or has its address taken; labels that are only jumped to stay inside one, and
+// so do local labels (`.done`) that are not called.
 struct Function {
   Range code;
   Address body = 0;  // The first instruction after the prologue.
@@ -100,7 +102,8 @@ enum class TypeKind : uint8_t {
   record,  // struct, class or union
 };
 
-// Typedefs and qualifiers are resolved. A type may lead back to itself through `element`.
+// Typedefs and qualifiers are resolved. A type may lead back to itself through a pointer's
+// `element`. The types of an array's elements and of a record's fields are in earlier rows.
 struct Type {
   String name;
   uint32_t size = 0;        // In bytes; 0 for a variable-length array.

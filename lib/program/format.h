@@ -1,0 +1,70 @@
+// The layout of the `.framewalk` section: a header, and then each table at a multiple of 8.
+#pragma once
+
+#include <string_view>
+#include <tuple>
+
+#include "lib/program/tables.h"
+
+namespace framewalk {
+
+constexpr std::string_view tables_section = ".framewalk";
+constexpr uint32_t table_alignment = 8;
+
+// Raise it with every change to a record or to the list of tables.
+constexpr uint32_t format_version = 1;
+
+constexpr uint32_t max_program_file_size = 32 * mib;
+
+// Every table. The builder holds each in a vector, and a Program in a span.
+template <template <typename> typename Table>
+struct TableSet {
+  Table<CodeBlock> blocks;
+  Table<uint32_t> record_numbers;
+  Table<Instruction> instructions;
+  Table<Site> sites;
+  Table<Function> functions;
+  Table<SourceFile> files;
+  Table<String> source_lines;
+  Table<Type> types;
+  Table<Member> members;
+  Table<Variable> variables;
+  Table<Location> locations;
+  Table<char> strings;
+
+  // In the order of the directory.
+  auto all() {
+    return std::tie(blocks, record_numbers, instructions, sites, functions, files, source_lines,
+                    types, members, variables, locations, strings);
+  }
+};
+
+template <typename Row>
+using TableView = std::span<const Row>;
+using TableViews = TableSet<TableView>;
+
+constexpr size_t table_count = std::tuple_size_v<decltype(TableViews().all())>;
+
+struct TablePlace {
+  uint32_t offset = 0;  // From the start of the section.
+  uint32_t rows = 0;
+};
+
+struct TablesHeader {
+  uint32_t version = format_version;  // First in every version.
+  uint32_t checksum = 0;
+  uint64_t file_size = 0;
+  Address start = 0;
+  Range code;  // What the code blocks cover.
+  String name;
+  String title;
+  Rows globals;
+  std::array<TablePlace, table_count> directory{};
+};
+static_assert(sizeof(TablesHeader) == 64 + 8 * table_count);
+
+// Covers all of the file but the checksum itself, in the header at `header_offset`. Both that and
+// the file's size are multiples of table_alignment. Any change to one 32-bit word changes it.
+uint32_t checksum_of(Bytes file, size_t header_offset);
+
+}  // namespace framewalk

@@ -1,0 +1,147 @@
+#include "lib/program/validation.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace framewalk {
+namespace {
+
+template <typename Row>
+bool within(Rows rows, TableView<Row> table) {
+  return rows.first <= table.size() && rows.count <= table.size() - rows.first;
+}
+
+template <typename Row>
+bool within_or_none(uint32_t row, TableView<Row> table) {
+  return row == no_row || row < table.size();
+}
+
+class Validator {
+ public:
+  Validator(const TablesHeader& header, const TableViews& tables, const Abi& abi)
+      : header_(header), tables_(tables), abi_(abi) {}
+
+  std::optional<std::string_view> find_damage() const {
+    if (!valid_code_index()) return "code";
+    if (!all_valid(tables_.instructions)) return "instruction";
+    if (!all_valid(tables_.functions)) return "function";
+    if (!all_valid(tables_.sites)) return "site";
+    if (!all_valid(tables_.files) || !all_valid(tables_.source_lines)) return "source";
+    if (!all_valid(tables_.members) || !all_valid(tables_.types)) return "type";
+    if (!all_valid(tables_.variables) || !within(header_.globals, tables_.variables)) {
+      return "variable";
+    }
+    if (!all_valid(tables_.locations)) return "location";
+    return std::nullopt;
+  }
+
+ private:
+  template <typename Row>
+  bool all_valid(TableView<Row> table) const {
+    return std::ranges::all_of(table, [this](const Row& row) { return valid(row); });
+  }
+
+  bool valid_code_index() const {
+    const Range code = header_.code;
+    if (code.empty() || code.size() > uint64_t{CodeBlock::span} * tables_.blocks.size() ||
+        code.size() > max_program_file_size || tables_.sites.size() > tables_.instructions.size()) {
+      return false;
+    }
+    const auto has_numbers = [this](CodeBlock block) {
+      return within(Rows{block.first, static_cast<uint32_t>(std::popcount(block.starts))},
+                    tables_.record_numbers);
+    };
+    const auto is_record = [this](uint32_t record) { return record < tables_.instructions.size(); };
+    return std::ranges::all_of(tables_.blocks, has_numbers) &&
+           std::ranges::all_of(tables_.record_numbers, is_record);
+  }
+
+  bool valid(String string) const {
+    return within(Rows{string.first, string.length}, tables_.strings);
+  }
+
+  bool valid(Register which) const {
+    return which == Register::none || static_cast<uint32_t>(which) < abi_.register_count;
+  }
+
+  bool valid(const Operand& operand) const {
+    return operand.size <= max_operand_size && valid(operand.base) && valid(operand.index) &&
+           operand.segment <= Segment::gs && operand.rule <= AddressRule::table_byte;
+  }
+
+  bool valid(const Instruction& instruction) const {
+    return instruction.length > 0 && instruction.length <= max_instruction_length &&
+           instruction.kind <= last_instruction_kind &&
+           ((instruction.reads | instruction.writes) - abi_.registers()).empty() &&
+           valid(instruction.destination) && valid(instruction.source) && valid(instruction.read) &&
+           valid(instruction.write);
+  }
+
+  bool valid(const Function& function) const {
+    const bool is_first = &function == tables_.functions.data();
+    return function.code.contains(function.body) && header_.code.covers(function.code) &&
+           (is_first || (&function - 1)->code.high <= function.code.low) && valid(function.name) &&
+           within(function.sites, tables_.sites) && within(function.variables, tables_.variables) &&
+           within_or_none(function.result, tables_.types);
+  }
+
+  bool valid(const Site& site) const {
+    if (site.function >= tables_.functions.size()) return false;
+    const Function& function = tables_.functions[site.function];
+    const auto row = static_cast<uint32_t>(&site - tables_.sites.data());
+    return (row == 0 || (&site - 1)->address < site.address) &&
+           function.code.contains(site.address) &&
+           row - function.sites.first < function.sites.count &&
+           within_or_none(site.target, tables_.functions) &&
+           within_or_none(site.file, tables_.files) && valid(site.intel) && valid(site.att);
+  }
+
+  bool valid(const SourceFile& file) const {
+    return valid(file.name) && within(file.lines, tables_.source_lines);
+  }
+
+  bool valid(const Member& member) const {
+    return valid(member.name) && within_or_none(member.type, tables_.types) &&
+           member.bit_offset < 8 && member.bit_size <= 64;
+  }
+
+  // An array or a record is made of earlier rows, so that nothing contains itself.
+  bool valid(const Type& type) const {
+    if (!valid(type.name) || type.kind > TypeKind::record ||
+        !within_or_none(type.element, tables_.types) || !within(type.members, tables_.members) ||
+        !within_or_none(type.length, tables_.variables)) {
+      return false;
+    }
+    const auto row = static_cast<uint32_t>(&type - tables_.types.data());
+    if (type.kind == TypeKind::array) return type.element < row;
+    return type.kind != TypeKind::record ||
+           std::ranges::all_of(tables_.members.subspan(type.members.first, type.members.count),
+                               [row](const Member& member) { return member.type < row; });
+  }
+
+  bool valid(const Variable& variable) const {
+    return valid(variable.name) && variable.type < tables_.types.size() &&
+           within(variable.locations, tables_.locations) && variable.kind <= VariableKind::global;
+  }
+
+  bool valid(const Location& location) const {
+    const auto number = static_cast<uint64_t>(location.offset);
+    if (location.kind == LocationKind::in_xmm && number >= abi_.xmm_count) return false;
+    if (location.kind == LocationKind::in_x87 && number >= FloatRegisters().st.size()) return false;
+    return location.kind <= LocationKind::constant && valid(location.base) &&
+           location.indirect <= 1;
+  }
+
+  const TablesHeader& header_;
+  const TableViews& tables_;
+  const Abi& abi_;
+};
+
+}  // namespace
+
+std::optional<std::string_view> find_damaged_table(const TablesHeader& header,
+                                                   const TableViews& tables, const Abi& abi) {
+  return Validator(header, tables, abi).find_damage();
+}
+
+}  // namespace framewalk
