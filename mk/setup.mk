@@ -1,7 +1,7 @@
 # Debian packages, by what needs them. A rule asks for a group with `| build/setup/GROUP`.
 
 PACKAGES_build := g++ g++-multilib binutils nasm libexpected-dev libstb-dev multiboot \
-                  libdw-dev libelf-dev libzydis-dev libcli11-dev nlohmann-json3-dev libfmt-dev
+                  libdw-dev libelf-dev libzydis-dev libcli11-dev nlohmann-json3-dev libfmt-dev console-setup-linux
 PACKAGES_image := grub-common grub-pc-bin grub-efi-amd64-bin grub-efi-ia32-bin xorriso mtools
 PACKAGES_qemu := qemu-system-x86
 PACKAGES_window := qemu-system-gui

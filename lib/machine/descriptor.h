@@ -13,12 +13,12 @@ enum class SegmentType : uint8_t { task_state = 0x09, data = 0x12, code = 0x1A }
 // The L and D/B bits.
 enum class SegmentWidth : uint8_t { none = 0, bits_64 = 1, bits_32 = 2 };
 
-struct Descriptor {
+struct SegmentDescriptor {
   uint64_t bits = 0;
 
   // `limit` is the offset of the last byte. Above 1 MiB it is rounded up to the end of a page.
-  static constexpr Descriptor segment(SegmentType type, uint32_t ring, SegmentWidth width,
-                                      uint32_t base = 0, uint32_t limit = UINT32_MAX) {
+  static constexpr SegmentDescriptor segment(SegmentType type, uint32_t ring, SegmentWidth width,
+                                             uint32_t base = 0, uint32_t limit = UINT32_MAX) {
     const bool in_pages = limit >= mib;
     const uint64_t units = in_pages ? limit >> 12 : limit;
     return {(units & 0xFFFF) | uint64_t{base & 0xFFFFFF} << 16 | static_cast<uint64_t>(type) << 40 |
@@ -53,6 +53,6 @@ struct Descriptor {
     return static_cast<uint32_t>(bits >> first) & ((1U << width) - 1);
   }
 };
-static_assert(sizeof(Descriptor) == 8);
+static_assert(sizeof(SegmentDescriptor) == 8);
 
 }  // namespace framewalk

@@ -11,8 +11,8 @@ namespace framewalk {
 
 struct GdtEntry {
   uint16_t selector = 0;
-  Descriptor descriptor;  // As read through the GDTR.
-  Text<20> purpose;       // "kernel code"
+  SegmentDescriptor descriptor;  // As read through the GDTR.
+  Text<20> purpose;              // "kernel code"
 };
 
 struct SegmentRegisters {

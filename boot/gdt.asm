@@ -1,0 +1,52 @@
+; The kernel's own GDT. The boot loader's may lie in memory that is about to be reused.
+;
+; The selectors are those of 64-bit Linux, so a program sees the same CS, SS and GS here as there.
+; Their order is the one that syscall and sysret require. kernel/cpu/gdt.h names them.
+
+%include "boot/layout.inc"
+
+global gdt, load_gdt
+
+CODE    equ 0x9A                    ; Present, readable, executable.
+DATA    equ 0x92                    ; Present, writable.
+RING_3  equ 3 << 5
+BITS_32 equ 0xC0                    ; The limit counts pages; operands are 32 bits wide.
+BITS_64 equ 0xA0
+
+; A segment with base 0 and a limit of 4 GiB: paging does all the protecting.
+%macro flat_segment 2
+        dw 0xFFFF, 0
+        db 0, %1, %2 | 0x0F, 0
+%endmacro
+
+section .data align=8
+gdt:    dq 0
+        flat_segment CODE, BITS_32              ; 0x08
+        flat_segment CODE, BITS_64              ; 0x10
+        flat_segment DATA, BITS_32              ; 0x18
+        flat_segment CODE | RING_3, BITS_32     ; 0x23
+        flat_segment DATA | RING_3, BITS_32     ; 0x2B
+        flat_segment CODE | RING_3, BITS_64     ; 0x33
+        times 8 dq 0                            ; Task states and thread-local storage.
+.end:
+
+gdt_register:
+        dw gdt.end - gdt - 1
+        dd gdt
+
+section .text
+
+; A segment register keeps its old descriptor until it is loaded again. CS takes a far jump.
+load_gdt:
+        lgdt [gdt_register]
+        jmp KERNEL_CODE:.reload
+.reload:
+        mov eax, KERNEL_DATA
+        mov ss, eax
+        mov eax, USER_DATA          ; Shared with programs, so that a trap need not change them.
+        mov ds, eax
+        mov es, eax
+        xor eax, eax
+        mov fs, eax
+        mov gs, eax
+        ret

@@ -1,0 +1,12 @@
+// The programs on offer: the demos inside the kernel, and then the Multiboot modules.
+#pragma once
+
+#include "lib/boot/boot_info.h"
+#include "lib/boot/catalogue.h"
+
+namespace framewalk {
+
+void init_catalogue(const BootInfo& boot);
+const Catalogue& catalogue();
+
+}  // namespace framewalk

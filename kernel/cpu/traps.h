@@ -1,0 +1,55 @@
+// Exceptions and interrupts: one entry, one frame, one dispatch.
+//
+// The kernel runs with interrupts off, except while it is halted.
+#pragma once
+
+#include "lib/base/text.h"
+
+namespace framewalk {
+
+enum class Vector : uint32_t {
+  divide_error = 0,
+  debug = 1,
+  nmi = 2,
+  breakpoint = 3,
+  overflow = 4,
+  bound_range = 5,
+  invalid_opcode = 6,
+  no_x87 = 7,
+  double_fault = 8,
+  invalid_task = 10,
+  segment_not_present = 11,
+  stack_fault = 12,
+  general_protection = 13,
+  page_fault = 14,
+  x87_error = 16,
+  alignment_check = 17,
+  machine_check = 18,
+  sse_error = 19,
+  pit = 0x20,  // The first of the PIC's sixteen, and the first that is no exception.
+  system_call = 0x80,
+  apic_timer = 0xF0,
+  apic_spurious = 0xFF,
+};
+
+// What trap_entry.asm leaves on the stack, lowest address first.
+struct TrapFrame {
+  uint32_t es, ds;
+  uint32_t edi, esi, ebp, pushad_esp, ebx, edx, ecx, eax;
+  Vector vector;
+  uint32_t error_code;
+  uint32_t eip, cs, eflags;
+  uint32_t esp, ss;  // The CPU pushes these two only when it comes from ring 3.
+
+  bool from_program() const { return (cs & 3) != 0; }
+};
+static_assert(sizeof(TrapFrame) == 68);
+
+void init_traps();
+
+extern "C" void handle_trap(TrapFrame& frame);
+
+// Appends how many NMIs and interrupts came that nothing had asked for, if any did.
+void describe_stray_interrupts(TextWriter out);
+
+}  // namespace framewalk

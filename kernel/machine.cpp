@@ -1,0 +1,72 @@
+#include "kernel/machine.h"
+
+#include "kernel/console.h"
+#include "kernel/cpu/features.h"
+#include "kernel/cpu/gdt.h"
+#include "kernel/cpu/traps.h"
+#include "kernel/memory/paging.h"
+#include "kernel/own_chain.h"
+
+namespace framewalk {
+namespace {
+
+constinit BootInfo info;
+constinit BootOptions options;
+
+void report_gdt(MachineReport& report) {
+  const TableRegister table = read_gdt_register();
+  report.gdt_base = table.base;
+  const auto* descriptors = reinterpret_cast<const SegmentDescriptor*>(table.base);
+  const size_t count =
+      std::min((table.limit + 1U) / sizeof(SegmentDescriptor), report.gdt_storage.size());
+  for (uint32_t index = 0; index < count; index++) {
+    const SegmentDescriptor descriptor = descriptors[index];
+    if (index > 0 && descriptor.bits == 0) continue;
+    report.gdt_storage[report.gdt_count++] = {
+        static_cast<uint16_t>(index * sizeof descriptor + descriptor.ring()), descriptor,
+        Text<20>("{}", purpose_of_gdt_slot(index))};
+  }
+}
+
+void report_findings(MachineReport& report) {
+  constexpr std::array firmware_names{"BIOS", "32-bit UEFI", "64-bit UEFI"};
+  report.firmware.add("{}, loaded by {}", firmware_names[static_cast<size_t>(options.firmware)],
+                      info.loader);
+  describe_cpu(report.processor.writer());
+  report.memory.add("{} MiB; the kernel uses only what lies below {} MiB",
+                    align_up(info.available_memory(), mib) / mib, direct_map_size / mib);
+  describe_displays(report.display.writer());
+  describe_keyboards(report.keyboards.writer());
+  describe_clock(report.clock.writer());
+  describe_stray_interrupts(report.clock.writer());
+  if (!options.not_understood.empty()) {
+    report.options.add("(not understood: {}) ", options.not_understood);
+  }
+  const std::string_view given = without_kernel_path(info.command_line);
+  report.options.append(given.empty() ? "none" : given);
+}
+
+}  // namespace
+
+void init_boot_info(uint32_t address) {
+  info = read_boot_info(physical_memory(), address);
+  options = parse_boot_options(info.command_line);
+}
+
+const BootInfo& boot_info() { return info; }
+const BootOptions& boot_options() { return options; }
+
+MachineReport report_machine() {
+  MachineReport report;
+  report_findings(report);
+  report_gdt(report);
+  report.segments = {read_cs(), read_ss(), read_ds(),           read_es(),
+                     read_fs(), read_gs(), read_task_register()};
+  report.cr0 = read_control_register<0>();
+  report.cr3 = read_control_register<3>();
+  report.cr4 = read_control_register<4>();
+  report.chain = walk_own_chain(current_position());
+  return report;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,55 @@
+# The kernel: boot/, kernel/ and lib/, for a 32-bit PC with no operating system.
+
+# -malign-double gives structs the host's layout, so the host can read them out of guest memory.
+# Stack-clash probes keep a large frame from stepping over the guard page.
+KERNEL_FLAGS := -m32 -march=i686 -malign-double -O2 -g1 -ffreestanding -fno-pie -fno-exceptions \
+                -fno-rtti -fno-threadsafe-statics -fno-omit-frame-pointer -fno-stack-protector \
+                -fstack-clash-protection -fcf-protection=none -fno-asynchronous-unwind-tables \
+                -ffunction-sections -fdata-sections -U_FORTIFY_SOURCE
+NASM := nasm -f elf32 -g -F dwarf -Werror
+
+# The x87 and SSE registers belong to the program under study.
+KERNEL_REGISTERS := -mgeneral-regs-only
+build/kernel/lib/base/real.cpp.o: KERNEL_REGISTERS :=
+
+# Or the compiler would turn the loop in memset into a call to memset.
+build/kernel/kernel/runtime.cpp.o: KERNEL_FLAGS += -fno-tree-loop-distribute-patterns
+
+KERNEL_SOURCES := $(filter-out kernel/embedded.asm,$(call sources,boot kernel,*.asm)) \
+                  $(call sources,kernel,*.cpp) $(LIB_SOURCES)
+KERNEL_OBJECTS := $(call objects,kernel,$(KERNEL_SOURCES))
+
+build/kernel/%.cpp.o: %.cpp | build/setup/build
+	$(call say,C++)
+	$(CXX) $(STANDARD) $(WARNINGS) $(KERNEL_FLAGS) $(KERNEL_REGISTERS) -MMD -MP -c $< -o $@
+
+build/kernel/%.asm.o: %.asm $(call sources,boot kernel,*.inc) | build/setup/build
+	$(call say,NASM)
+	$(NASM) $< -o $@
+
+build/kernel/font.psf: | build/setup/build
+	$(call say,FONT)
+	gzip -dc /usr/share/consolefonts/FullGreek-Terminus16.psf.gz >$@
+
+# The kernel names its own functions, so it is linked twice: first with no names, to learn where
+# each function lies, and then with them.
+build/kernel/unnamed.symbols:
+	mkdir -p $(@D) && touch $@
+
+build/kernel/named.symbols: build/kernel/unnamed.elf tools/kernel_symbols.sh
+	tools/kernel_symbols.sh $< >$@
+
+comma := ,
+build/kernel/%.embedded.o: kernel/embedded.asm build/kernel/%.symbols build/kernel/font.psf \
+    $(BUILT_IN_DEMO_FILES)
+	$(NASM) -DFONT='"build/kernel/font.psf"' -DSYMBOLS='"build/kernel/$*.symbols"' \
+	  -DPROGRAMS='$(subst " ","$(comma)",$(BUILT_IN_DEMO_FILES:%="%"))' $< -o $@
+
+build/kernel/unnamed.elf: build/kernel/unnamed.embedded.o
+build/kernel.elf: build/kernel/named.embedded.o
+build/kernel/unnamed.elf build/kernel.elf: linker.ld $(KERNEL_OBJECTS)
+	$(call say,LINK)
+	$(CXX) -m32 -nostdlib -static -no-pie -T linker.ld \
+	  -Wl,--gc-sections,--build-id=none,-z,noexecstack $(filter %.o,$^) -lgcc -o $@
+
+all: build/kernel.elf
