@@ -31,15 +31,19 @@ void TextWriter::append(Hex number) {
 }
 
 void TextWriter::append(Signed number) {
-  append_printed(*this, "%+lld", static_cast<long long>(number.value));
+  if (number.value >= 0) append('+');
+  append_signed(number.value);
 }
 
 void TextWriter::append(Count count) {
   add("{} {}{}", count.value, count.noun, count.value == 1 ? "" : "s");
 }
 
+// stb_sprintf negates a signed number, which is undefined for the most negative one.
 void TextWriter::append_signed(int64_t number) {
-  append_printed(*this, "%lld", static_cast<long long>(number));
+  if (number < 0) append('-');
+  const auto bits = static_cast<uint64_t>(number);
+  append_unsigned(number < 0 ? -bits : bits);
 }
 
 void TextWriter::append_unsigned(uint64_t number) {

@@ -81,6 +81,13 @@ void store(uint8_t* to, const Plain& value) {
   __builtin_memcpy(to, &value, sizeof value);
 }
 
+// A copy that spares the call to memcpy for the two sizes that nearly every instruction writes.
+inline void copy_small(const uint8_t* from, uint32_t size, uint8_t* to) {
+  if (size == sizeof(uint32_t)) return store(to, load<uint32_t>(from));
+  if (size == sizeof(uint64_t)) return store(to, load<uint64_t>(from));
+  __builtin_memcpy(to, from, size);
+}
+
 template <typename Plain>
 Bytes bytes_of(const Plain& value) {
   return {reinterpret_cast<const uint8_t*>(&value), sizeof value};

@@ -1,0 +1,24 @@
+// Numbers from text. GCC 13 does not offer <charconv> to a freestanding program.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "lib/base/types.h"
+
+namespace framewalk {
+
+// Nothing unless `text` is all digits, and the number fits.
+constexpr std::optional<uint64_t> parse_decimal(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  uint64_t value = 0;
+  for (const char digit : text) {
+    if (digit < '0' || digit > '9' || __builtin_mul_overflow(value, 10U, &value) ||
+        __builtin_add_overflow(value, digit - '0', &value)) {
+      return std::nullopt;
+    }
+  }
+  return value;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,57 @@
+// A call that was seen to happen and has not ended, and a stack that calls are made on.
+#pragma once
+
+#include "lib/run/memory_cell.h"
+
+namespace framewalk {
+
+enum class CallTrait : uint8_t {
+  from_own_code,
+  framed,    // The callee has pointed the frame pointer at the one it saved.
+  detached,  // The callee has popped its return address, and will return through it later.
+};
+
+// At the bottom of each stack, at depth 0, lies a root that stands for the code that nobody
+// called. Its return slot is the top of the stack, and it has no return address.
+struct Call {
+  Address return_slot = 0;
+  Address return_address = 0;
+  Address entry = 0;  // Where it went. After a tail call, another function carries it on.
+  Address saved_bp_slot = 0;
+  Stamp began = 0;
+  Stamp resumed = 0;     // When the last call that it made ended; at first, `began`.
+  SiteId site = no_row;  // The call; if the library made it, the own instruction that led there.
+  SiteId entry_site = no_row;  // no_row if it went into the library.
+  RegisterSet written;         // By the callee's own instructions, not by those it calls.
+  RegisterSet saved;
+  EnumSet<CallTrait, uint32_t> traits;
+
+  bool is(CallTrait trait) const { return traits.has(trait); }
+  bool operator==(const Call&) const = default;
+};
+static_assert(sizeof(Call) == 64);
+
+// The most recent call that ended without a `ret`, because the stack pointer rose past its return
+// slot: longjmp and exceptions do that on purpose, one pop too many by mistake.
+struct DroppedCall {
+  Call call;  // The innermost, if several went at once.
+  Stamp when = 0;
+  SiteId by = no_row;  // no_row if the library did it.
+
+  bool operator==(const DroppedCall&) const = default;
+};
+
+// Stack 0 is the one that the program started on. Past this many, the stalest is forgotten.
+constexpr uint32_t max_stacks = 32;
+
+struct Stack {
+  Address top = 0;        // As far as we have seen it reach.
+  Address parked_sp = 0;  // These three are as they were when the program last left it.
+  Address parked_ip = 0;
+  uint32_t parked_depth = 0;
+  Stamp parked = 0;
+
+  bool operator==(const Stack&) const = default;
+};
+
+}  // namespace framewalk

@@ -1,0 +1,88 @@
+#include "lib/frames/call_tracking.h"
+
+#include "lib/frames/stacks.h"
+
+namespace framewalk {
+namespace {
+
+// Whether `use` takes its value from the register or the memory that `pop` filled.
+bool takes_from(const Instruction& use, const Instruction& pop) {
+  return pop.write.exists() ? use.read == pop.write
+                            : !use.read.exists() && use.reads.has(pop.destination);
+}
+
+// A pop of the return address means one of two things. The code that follows tells which:
+//
+//   pop edx        the call goes on          call .fetch       the call was a way
+//   add esp, 8                               db "text"         to fetch an address
+//   push edx       (or: jmp edx)     .fetch: pop ecx
+//   ret
+bool will_return_through(const Program& program, SiteId pop_site) {
+  const Instruction& pop = program.instruction(pop_site);
+  const std::span<const Site> sites = program.sites();
+  bool on_top = false;
+  for (SiteId site = pop_site + 1;
+       site < sites.size() && sites[site].function == sites[pop_site].function; site++) {
+    const Instruction& next = program.instruction(site);
+    if (next.kind == InstructionKind::ret) return on_top;
+    if (next.kind == InstructionKind::jump && takes_from(next, pop)) return true;
+    if (next.writes.has(Register::sp)) {
+      on_top = next.kind == InstructionKind::push && takes_from(next, pop);
+    }
+  }
+  return false;
+}
+
+bool detaches(const Run& run, const Step& step) {
+  return step.own() && step.is(InstructionKind::pop) &&
+         step.before.sp() == run.state().call.return_slot &&
+         will_return_through(run.program(), step.site);
+}
+
+// While its return address is elsewhere, a call's frame begins at the highest stack pointer seen.
+void follow_detached_call(Run& run, const Step& step) {
+  Call& call = run.state().call;
+  const Address sp = step.after.sp();
+  if (step.is(InstructionKind::push) && read_word(run, sp) == call.return_address) {
+    call.return_slot = sp;
+    call.traits.remove(CallTrait::detached);
+  } else {
+    call.return_slot = std::max(call.return_slot, sp - run.abi().word_size);
+  }
+}
+
+void drop_calls_below(Run& run, const Step& step) {
+  State& state = run.state();
+  state.dropped = {state.call, state.stamp(), step.site};
+  while (state.depth > 0 && step.after.sp() > state.call.return_slot) end_call(run);
+  if (step.own()) state.site = step.site;
+}
+
+}  // namespace
+
+void begin_root(State& state, Address entry) {
+  state.depth = 0;
+  state.call = {};
+  state.call.return_slot = state.stacks[state.stack].top;
+  state.call.entry = entry;
+  state.call.began = state.call.resumed = state.stamp();
+}
+
+void follow_unusual_return(Run& run, const Step& step) {
+  State& state = run.state();
+  const Address sp = step.after.sp();
+  if (state.depth == 0) return raise_stack_top(run, step);
+
+  if (step.jumped() && step.after.ip == state.call.return_address) return end_call(run);
+  if (detaches(run, step)) state.call.traits.add(CallTrait::detached);
+  if (state.call.is(CallTrait::detached) &&
+      sp <= call_at(run, state.stack, state.depth - 1).return_slot) {
+    return follow_detached_call(run, step);
+  }
+  // A stack pointer that has left the stack, as after a smashed `leave`, says nothing of calls.
+  if (sp > state.call.return_slot && sp <= state.stacks[state.stack].top) {
+    drop_calls_below(run, step);
+  }
+}
+
+}  // namespace framewalk

@@ -1,0 +1,80 @@
+// Keeps the observed calls up to date, one Step at a time.
+//
+// A call lasts for as long as its return slot is on the stack. That one rule covers `ret`, tail
+// calls, longjmp and exceptions; and `push` followed by `ret` is a jump, since it ends no call.
+#pragma once
+
+#include "lib/run/memory.h"
+
+namespace framewalk {
+
+// The calls of each stack have a stretch of the table to themselves.
+inline uint64_t call_row(uint32_t stack, uint32_t depth) { return uint64_t{stack} << 26 | depth; }
+
+// Any call of any stack. `depth` is at most that stack's depth.
+inline const Call& call_at(const Run& run, uint32_t stack, uint32_t depth) {
+  const State& state = run.state();
+  if (stack == state.stack && depth == state.depth) return state.call;
+  return run.store().row<Call>(Table::calls, call_row(stack, depth));
+}
+
+// Forgets the calls on the current stack: the code at `entry` was called by nobody.
+void begin_root(State& state, Address entry);
+
+// For an instruction that sets the stack pointer from elsewhere. It may have changed stacks.
+void follow_stack_load(Run& run, const Step& step);
+
+// For the ways of ending or keeping a call other than a plain `ret`.
+void follow_unusual_return(Run& run, const Step& step);
+
+inline void begin_call(Run& run, const Step& step) {
+  State& state = run.state();
+  run.store().edit<Call>(Table::calls, call_row(state.stack, state.depth++)) = state.call;
+  state.call = {.return_slot = step.after.sp(),
+                .return_address = step.before.ip + step.instruction.length,
+                .entry = step.after.ip,
+                .began = state.stamp(),
+                .resumed = state.stamp(),
+                .site = state.site,
+                .entry_site = step.next_site,
+                .written = {},
+                .saved = {},
+                .traits = {}};
+  if (step.own()) state.call.traits.add(CallTrait::from_own_code);
+}
+
+inline void end_call(Run& run) {
+  State& state = run.state();
+  state.site = state.call.site;
+  state.call = run.store().row<Call>(Table::calls, call_row(state.stack, --state.depth));
+  state.call.resumed = state.stamp();
+}
+
+inline bool is_plain_return(const State& state, const Step& step) {
+  return step.is(InstructionKind::ret) && step.before.sp() == state.call.return_slot &&
+         state.depth > 0;
+}
+
+inline void follow_calls(Run& run, const Step& step) {
+  State& state = run.state();
+  Call& call = state.call;
+  call.written = call.written | step.instruction.writes;
+  if (step.changed.has(Register::bp) && step.after.bp() == call.saved_bp_slot &&
+      call.saved.has(Register::bp)) {
+    call.traits.add(CallTrait::framed);
+  }
+
+  if (step.is(InstructionKind::call)) return begin_call(run, step);
+  if (step.changed.has(Register::sp)) {
+    if (is_plain_return(state, step)) return end_call(run);
+    if (step.instruction.traits.has(Trait::loads_stack) && !step.is(InstructionKind::leave)) {
+      follow_stack_load(run, step);
+    }
+    if (step.after.sp() > call.return_slot || step.is(InstructionKind::ret)) {
+      return follow_unusual_return(run, step);
+    }
+  }
+  if (call.is(CallTrait::detached)) follow_unusual_return(run, step);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,52 @@
+// The observed calls, seen as frames: which function, where it stands, and which memory is its.
+#pragma once
+
+#include <optional>
+
+#include "lib/run/run.h"
+
+namespace framewalk {
+
+struct Frame {
+  uint32_t stack = 0;
+  uint32_t depth = 0;  // 0 for the code that nobody called, which has no return address.
+  bool innermost = false;
+  Call call;
+
+  Address ip = 0;  // The next instruction; in an outer frame, the last byte of its call.
+  FunctionId function = no_row;
+  SiteId site = no_row;  // Of that instruction; no_row in the library.
+
+  // From its return address down to the arguments that it passes. Its own lie in its caller's.
+  Range memory;
+  Address canonical_address = 0;  // Just above the return address: where its arguments begin.
+
+  bool own() const { return site != no_row; }
+};
+
+// `depth` is at most the depth of that stack.
+Frame frame_at(const Run& run, uint32_t stack, uint32_t depth);
+
+inline Frame frame_at(const Run& run, uint32_t depth) {
+  return frame_at(run, run.state().stack, depth);
+}
+
+inline Frame innermost_frame(const Run& run) { return frame_at(run, run.state().depth); }
+
+// On the current stack. If it has no frame of own code, these give the innermost frame.
+Frame innermost_own_frame(const Run& run);
+Frame outermost_own_frame(const Run& run);
+
+// The frame of `stack` that `address` lies in; beyond its ends, the nearest.
+Frame frame_holding(const Run& run, uint32_t stack, Address address);
+
+// What a register holds for this frame. For an outer one, only a preserved register can be known.
+std::optional<Word> register_in(const Run& run, const Frame& frame, Register name);
+
+// "add:3" for own code with lines, "add+12" without, "printf" in the library.
+void append_place(TextWriter text, const Program& program, Address address);
+
+// The same for where a return address leads, with the line of the call before it.
+void append_return_place(TextWriter text, const Program& program, Address return_address);
+
+}  // namespace framewalk

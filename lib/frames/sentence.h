@@ -1,0 +1,13 @@
+// Says what the last instruction of own code did to the stack, from the facts of its Step.
+#pragma once
+
+#include "lib/run/run.h"
+
+namespace framewalk {
+
+using Sentence = Text<240>;
+
+// A call into the library is told as one step. At step 0 it says where the stack stands.
+Sentence describe_last_step(const Run& run);
+
+}  // namespace framewalk

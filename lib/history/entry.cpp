@@ -1,0 +1,38 @@
+#include "lib/history/entry.h"
+
+#include <algorithm>
+
+#include "lib/run/fold.h"
+#include "lib/run/output.h"
+
+namespace framewalk {
+namespace {
+
+void apply_floats(FloatRegisters& floats, Bytes payload) {
+  const auto changed = load<uint32_t>(payload.data());
+  const uint8_t* next = payload.data() + sizeof changed;
+  for (uint32_t row = 0; row < float_rows; row++) {
+    if ((changed >> row & 1) == 0) continue;
+    std::copy_n(next, float_row_size, mutable_bytes_of(floats).data() + row * float_row_size);
+    next += float_row_size;
+  }
+}
+
+}  // namespace
+
+void apply_event(Run& run, EntryKind kind, Bytes payload) {
+  const uint8_t* data = payload.data();
+  switch (kind) {
+    case EntryKind::step: break;
+    case EntryKind::transfer:
+      return fold_transfer(run, load<Address>(data), payload.subspan(sizeof(Address)));
+    case EntryKind::release: return forget_memory(run, load<Range>(data));
+    case EntryKind::output:
+      return append_output(run, load<Channel>(data), payload.subspan(sizeof(Channel)));
+    case EntryKind::layout: run.state().layout = load<Layout>(data); break;
+    case EntryKind::floats: return apply_floats(run.state().floats, payload);
+    case EntryKind::ending: return fold_ending(run, load<Ending>(data));
+  }
+}
+
+}  // namespace framewalk

@@ -1,0 +1,131 @@
+// A run as it happens: each Step is written to the history and folded into the present.
+//
+// All of it lives in one arena without pointers. The host reads a headless run by attaching to
+// that arena in the guest's memory while the guest waits.
+#pragma once
+
+#include "lib/history/entry.h"
+#include "lib/history/history.h"
+#include "lib/run/fold.h"
+
+namespace framewalk {
+
+class Recording {
+ public:
+  // The least that works: a few epochs of history, and a store for a small program.
+  static constexpr size_t min_history_size = 4 * sizeof(Epoch);
+  static constexpr size_t min_store_size = 2 * mib;
+
+  // `arena` is aligned to 16 bytes and need not be cleared. `history_size` of its bytes hold the
+  // history, and the rest the present. Either call start(), or attach to what another filled.
+  Recording(const Program& program, MutableBytes arena, size_t history_size);
+  Recording(const Recording&) = delete;
+
+  // The program is about to run its first instruction, with `stack` at its stack pointer.
+  void start(const Registers& registers, const FloatRegisters& floats, const Layout& layout,
+             Bytes stack);
+
+  const Run& present() const { return present_; }
+  const History& history() const { return history_; }
+  StepNumber oldest_step() const { return history_.oldest_step(); }
+
+  // The instruction that is about to run. There is one for as long as the run has not ended.
+  const Instruction& next_instruction() const {
+    return present_.program().instruction(present_.state().record);
+  }
+
+  // That instruction has run. `Cpu` is any type that reports what it left behind:
+  //
+  //   Word value(Register) const;
+  //   Address ip() const;
+  //   uint32_t flags() const;
+  //   const uint8_t* memory(Address, uint32_t size) const;  // Where it has just written.
+  template <typename Cpu>
+  void record_step(const Cpu& cpu);
+
+  // What the system does for an instruction comes before that instruction's step.
+  void record_transfer(Address address, Bytes bytes);
+  void record_release(Range range);
+  void record_output(Channel channel, Bytes bytes);
+  void record_layout(const Layout& layout);
+  void record_floats(const FloatRegisters& floats);
+
+  // After the step of `exit`; in place of the step that faulted. A recording also ends by itself,
+  // at an address with no instruction and when it runs out of room. After that it takes nothing.
+  void record_ending(const Ending& ending);
+
+ private:
+  struct Head {
+    State state;
+    History::Head history;
+  };
+  struct Parts;
+  static Parts divide(MutableBytes arena, size_t history_size);
+  Recording(const Program& program, const Parts& parts);
+
+  void record_event(EntryKind kind, Bytes first, Bytes second = {});
+  void begin_epoch(StepNumber first_step);
+  void begin_own_code();
+  void after_unusual_step();
+
+  History history_;
+  History::Head& history_head_;
+  Store store_;
+  Run present_;
+  Registers after_;
+};
+
+template <typename Cpu>
+void Recording::record_step(const Cpu& cpu) {
+  const Program& program = present_.program();
+  const State& state = present_.state();
+  const Registers& before = state.registers;
+  const Instruction& instruction = next_instruction();
+  const uint32_t word_size = present_.abi().word_size;
+
+  // Each word is stored whole, and the next overwrites the half that a 32-bit program lacks.
+  uint8_t* const header = history_.cursor();
+  uint8_t* end = header + sizeof(EntryHeader);
+  const auto put = [&](Word word) {
+    store(end, word);
+    end += word_size;
+  };
+
+  RegisterSet changed;
+  const bool is_system_call = instruction.kind == InstructionKind::system_call;
+  for (const Register name : is_system_call ? present_.abi().registers() : instruction.writes) {
+    const Word value = cpu.value(name);
+    if (value == before[name]) continue;
+    changed.add(name);
+    put(after_[name] = value);
+  }
+  after_.ip = cpu.ip();
+  after_.flags = FlagSet::from_bits(cpu.flags() & EntryHeader::flag_mask);
+  const bool jumped = after_.ip != before.ip + instruction.length;
+  if (jumped) put(after_.ip);
+  store(header, EntryHeader::of_step(changed, after_.flags, jumped));
+
+  Address write_address = 0;
+  Bytes written;
+  if (touches(instruction, instruction.write, before)) {
+    const uint32_t size = instruction.write.size;
+    write_address = address_of(present_, instruction, instruction.write, before);
+    written = {end, size};
+    copy_small(cpu.memory(write_address, size), size, end);
+    end += size;
+  }
+  history_.commit(end);
+
+  const uint32_t next_record = program.record_at(after_.ip);
+  const SiteId next_site = program.is_own(next_record) ? next_record : no_row;
+  fold(present_,
+       {instruction, present_.next_site(), next_site, before, after_, changed, write_address,
+        written},
+       next_record);
+  if (history_.epoch_is_full() || next_record == no_row || (!state.started && next_site != no_row))
+      [[unlikely]] {
+    after_unusual_step();
+  }
+}
+
+}  // namespace framewalk

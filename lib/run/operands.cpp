@@ -1,0 +1,33 @@
+#include "lib/run/operands.h"
+
+namespace framewalk {
+namespace {
+
+Address offset_in_segment(const Run& run, const Instruction& instruction, const Operand& operand,
+                          const Registers& before) {
+  const Address plain = plain_address(operand, before);
+  switch (operand.rule) {
+    case AddressRule::plain: break;
+    case AddressRule::half_width: return truncate(plain, run.abi().word_size / 2);
+    case AddressRule::table_byte: return before[operand.base] + truncate(before[Register::ax], 1);
+    case AddressRule::bit_string: {
+      // The bit number has a sign, and picks a whole operand (Intel SDM volume 2, BT).
+      const int64_t byte = sign_extend(before[instruction.source], operand.size) >> 3;
+      return plain + align_down(static_cast<Address>(byte), operand.size);
+    }
+  }
+  return plain;
+}
+
+}  // namespace
+
+Address unusual_address(const Run& run, const Instruction& instruction, const Operand& operand,
+                        const Registers& before) {
+  const Layout& layout = run.state().layout;
+  const Address base = operand.segment == Segment::fs   ? layout.fs_base
+                       : operand.segment == Segment::gs ? layout.gs_base
+                                                        : 0;
+  return (base + offset_in_segment(run, instruction, operand, before)) & run.abi().word_mask;
+}
+
+}  // namespace framewalk

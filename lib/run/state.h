@@ -1,0 +1,56 @@
+// The fixed-size part of all that is known at one step. It holds no pointers: a copy of it is a
+// checkpoint. What grows (memory, outer calls, output, findings) is in a Store beside it.
+#pragma once
+
+#include "lib/checks/check_state.h"
+#include "lib/frames/call.h"
+#include "lib/run/step.h"
+
+namespace framewalk {
+
+// The most recent instruction of own code. With the library call that it may have made, it is
+// what the user sees as "the last step".
+struct LastOwnStep {
+  SiteId site = no_row;  // no_row at step 0.
+  uint32_t depth = 0;    // Before it ran.
+  StepNumber number = 0;
+  Registers before;
+  RegisterSet changed_since;
+
+  bool operator==(const LastOwnStep&) const = default;
+};
+
+struct State {
+  // The next instruction is step number `steps`. Start-up counts too, until `started` resets it.
+  StepNumber steps = 0;
+  bool started = false;
+  uint32_t record = no_row;  // Of the next instruction.
+  SiteId site = no_row;      // The own instruction on whose behalf the library is running.
+  uint32_t alarms = 0;       // How many errors and warnings there have been.
+
+  Registers registers;
+  LastOwnStep last;
+
+  Call call;  // The innermost one.
+  uint32_t depth = 0;
+  uint32_t stack = 0;
+  uint32_t stack_count = 1;
+  DroppedCall dropped;
+
+  Layout layout;
+  Address arguments = 0;  // Where `_start` found argc.
+  uint32_t output_size = 0;
+  uint32_t finding_count = 0;
+  Ending ending;
+  CheckState checks;
+
+  std::array<Stack, max_stacks> stacks{};
+  FloatRegisters floats;  // Up to date whenever own code is next.
+
+  // The stamp of what the next instruction does.
+  Stamp stamp() const { return started ? steps + 1 : 0; }
+  bool ended() const { return ending.kind != EndingKind::none; }
+  bool operator==(const State&) const = default;
+};
+
+}  // namespace framewalk
