@@ -1,0 +1,52 @@
+// What a session needs from the machine around it. The kernel provides one, and so do the tests.
+#pragma once
+
+#include <optional>
+
+#include "lib/boot/catalogue.h"
+#include "lib/machine/report.h"
+
+namespace framewalk {
+
+// What became of a program's sources since it was last built.
+struct Refresh {
+  enum class Kind : uint8_t { unchanged, rebuilt, failed };
+
+  Kind kind = Kind::unchanged;
+
+  // If rebuilt: the new program file, aligned to 8 bytes. It replaces the old one, which it may
+  // overwrite, and stays as it is until the next answer of this kind.
+  Bytes file;
+
+  // If failed: what the compiler said, valid until the next answer. The run goes on, so the
+  // program file must be left alone.
+  std::string_view errors;
+};
+
+class Environment {
+ public:
+  virtual const Catalogue& catalogue() const = 0;
+  virtual uint64_t milliseconds() = 0;
+  virtual MachineReport report_machine() = 0;
+
+  // Returns only if the machine stays on.
+  virtual void quit() = 0;
+
+  // The rest is for a program that `framewalk run` has brought.
+
+  // What follows argv[0], each argument ended by a zero.
+  virtual std::string_view arguments(const CatalogueEntry& /*program*/) { return {}; }
+
+  // The whole of standard input, if it is not to be typed. Each run reads it from its start.
+  virtual std::optional<Bytes> prepared_input(const CatalogueEntry& /*program*/) {
+    return std::nullopt;
+  }
+
+  // Asked when the user restarts the program. It may wait for a compiler.
+  virtual Refresh refresh(const CatalogueEntry& /*program*/) { return {}; }
+
+ protected:
+  ~Environment() = default;
+};
+
+}  // namespace framewalk
