@@ -1,5 +1,7 @@
 #include "lib/boot/catalogue.h"
 
+#include <algorithm>
+
 namespace framewalk {
 
 tl::expected<Program, ProgramError> CatalogueEntry::open() const {
@@ -14,11 +16,15 @@ void Catalogue::add(std::string_view path, Bytes file, Origin origin) {
   if (const auto summary = Program::summary(file)) {
     entry.name.append(summary->name);
     entry.title = summary->title;
+    entry.chapter = summary->chapter;
+    entry.order = summary->order;
   } else {
     entry.name.append(path.empty() ? "unnamed module" : path.substr(path.rfind('/') + 1));
     entry.error = summary.error();
   }
-  entries_.add(entry);
+  CatalogueEntry* place =
+      std::ranges::upper_bound(entries_, entry.order, {}, &CatalogueEntry::order);
+  if (entries_.add(entry)) std::rotate(place, entries_.end() - 1, entries_.end());
 }
 
 void Catalogue::add_modules(const BootInfo& boot, const PhysicalMemory& memory) {
@@ -38,7 +44,7 @@ void Catalogue::add_modules(const BootInfo& boot, const PhysicalMemory& memory) 
 }
 
 void Catalogue::add_error(std::string_view name, const ProgramError& error) {
-  entries_.add({Text<64>("{}", name), {}, Origin::module, {}, error});
+  entries_.add({Text<64>("{}", name), {}, Origin::module, {}, error, {}, no_order});
 }
 
 std::optional<size_t> Catalogue::find(std::string_view name) const {

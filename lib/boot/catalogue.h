@@ -14,6 +14,8 @@ struct CatalogueEntry {
   Origin origin = Origin::built_in;
   Bytes file;
   ProgramError error;  // Empty unless a look at the headers showed the file to be bad.
+  std::string_view chapter;
+  uint32_t order = no_order;
 
   // Checks the whole file, which would make booting slow if it were done for every entry.
   tl::expected<Program, ProgramError> open() const;
@@ -26,6 +28,7 @@ class Catalogue {
   // A module whose name starts with a dot is data for the kernel, and is not listed.
   void add_modules(const BootInfo& boot, const PhysicalMemory& memory);
 
+  // The lessons in teaching order, and then other programs as they were added.
   std::span<const CatalogueEntry> entries() const { return entries_; }
 
   // The last of this name, so that a user's program wins over a demo.

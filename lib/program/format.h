@@ -16,6 +16,9 @@ constexpr uint32_t format_version = 1;
 
 constexpr uint32_t max_program_file_size = 32 * mib;
 
+// The place in the course of a program that names none: after every lesson.
+constexpr uint32_t no_order = 0xFFFF'FFFF;
+
 // Every table. The builder holds each in a vector, and a Program in a span.
 template <template <typename> typename Table>
 struct TableSet {
@@ -30,12 +33,13 @@ struct TableSet {
   Table<Member> members;
   Table<Variable> variables;
   Table<Location> locations;
+  Table<Note> notes;
   Table<char> strings;
 
   // In the order of the directory.
   auto all() {
     return std::tie(blocks, record_numbers, instructions, sites, functions, files, source_lines,
-                    types, members, variables, locations, strings);
+                    types, members, variables, locations, notes, strings);
   }
 };
 
@@ -58,10 +62,13 @@ struct TablesHeader {
   Range code;  // What the code blocks cover.
   String name;
   String title;
+  String chapter;
+  uint32_t order = no_order;
+  uint32_t padding = 0;
   Rows globals;
   std::array<TablePlace, table_count> directory{};
 };
-static_assert(sizeof(TablesHeader) == 64 + 8 * table_count);
+static_assert(sizeof(TablesHeader) == 80 + 8 * table_count);
 
 // Covers all of the file but the checksum itself, in the header at `header_offset`. Both that and
 // the file's size are multiples of table_alignment. Any change to one 32-bit word changes it.

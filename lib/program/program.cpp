@@ -29,7 +29,8 @@ bool find_tables(Bytes section, const TablesHeader& header, TableViews& tables) 
   const auto is_text = [&](String string) {
     return uint64_t{string.first} + string.length <= tables.strings.size();
   };
-  return std::apply(find_all, tables.all()) && is_text(header.name) && is_text(header.title);
+  return std::apply(find_all, tables.all()) && is_text(header.name) && is_text(header.title) &&
+         is_text(header.chapter);
 }
 
 }  // namespace
@@ -66,7 +67,8 @@ tl::expected<Program, ProgramError> Program::open_unchecked(Bytes file) {
 
 tl::expected<ProgramSummary, ProgramError> Program::summary(Bytes file) {
   return open_unchecked(file).map([](const Program& program) {
-    return ProgramSummary{program.name(), program.title(), &program.abi()};
+    return ProgramSummary{program.name(), program.title(), &program.abi(),
+                          program.text(program.header_.chapter), program.header_.order};
   });
 }
 

@@ -18,6 +18,8 @@ struct ProgramSummary {
   std::string_view name;
   std::string_view title;
   const Abi* abi = nullptr;
+  std::string_view chapter;   // From a `chapter:` comment; empty without one.
+  uint32_t order = no_order;  // From an `order:` comment. The list is sorted by it.
 };
 
 class Program {
@@ -75,6 +77,7 @@ class Program {
   std::span<const SourceFile> files() const { return tables_.files; }
   std::span<const Type> types() const { return tables_.types; }
   std::span<const Variable> variables() const { return tables_.variables; }
+  std::span<const Note> notes() const { return tables_.notes; }
 
   // Own variables at fixed addresses: from DWARF, and the data labels of assembly files.
   std::span<const Variable> globals() const { return rows(tables_.variables, header_.globals); }

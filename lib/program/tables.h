@@ -160,4 +160,16 @@ struct Location {
 };
 static_assert(sizeof(Location) == 32);
 
+enum class NoteKind : uint8_t { say, question, answer, mark, remember };
+
+// A comment that narrates. Its text still has its placeholders; that of a mark is its name.
+struct Note {
+  String text;
+  Rows sites;         // Of the instruction or statement below it. None for `remember`.
+  uint32_t lead = 0;  // How many of them run in a straight line, up to its first call or jump.
+  NoteKind kind = NoteKind::say;
+  std::array<uint8_t, 3> padding{};
+};
+static_assert(sizeof(Note) == 24);
+
 }  // namespace framewalk

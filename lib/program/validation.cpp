@@ -32,6 +32,7 @@ class Validator {
       return "variable";
     }
     if (!all_valid(tables_.locations)) return "location";
+    if (!all_valid(tables_.notes)) return "note";
     return std::nullopt;
   }
 
@@ -130,6 +131,11 @@ class Validator {
     if (location.kind == LocationKind::in_x87 && number >= FloatRegisters().st.size()) return false;
     return location.kind <= LocationKind::constant && valid(location.base) &&
            location.indirect <= 1;
+  }
+
+  bool valid(const Note& note) const {
+    return valid(note.text) && within(note.sites, tables_.sites) && note.lead <= note.sites.count &&
+           note.kind <= NoteKind::remember;
   }
 
   const TablesHeader& header_;
