@@ -39,7 +39,7 @@ build/system_tests: $(call objects,tests,$(call sources,host_tests/system,*.cpp)
 	$(CXX) $^ $(TEST_LIBRARIES) -o $@
 
 .PHONY: test host-test system-test
-SYSTEM_TEST_NEEDS := all build/system_tests build/setup/qemu build/setup/system-tests
+SYSTEM_TEST_NEEDS := all build/framewalk.iso build/system_tests build/setup/qemu build/setup/system-tests
 
 test: build/unit_tests $(SYSTEM_TEST_NEEDS) ## Run every test
 	host_tests/run.sh '$(or $(ONLY),*)' build/unit_tests build/system_tests

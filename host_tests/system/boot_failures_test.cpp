@@ -1,0 +1,57 @@
+// What the kernel says when it cannot go on. It must never reset, and never leave a blank screen.
+#include <gmock/gmock.h>
+
+#include "host_tests/support/qemu.h"
+#include "tools/support/files.h"
+
+namespace framewalk {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+void expect_refusal(const QemuOptions& options, std::string_view cause) {
+  Qemu pc(options);
+  EXPECT_THAT(pc.wait_for("framewalk cannot start").row(0), HasSubstr(cause));
+  pc.wait_for_serial(cause);
+  pc.wait_until("the CPU to halt", [&] { return pc.is_halted(); });
+}
+
+TEST(BootFailure, WrongMultibootMagicIsNamed) {
+  // No loader passes a wrong number, so this kernel is made to expect another: cmp eax, 2BADB003.
+  std::string kernel = read_text_file("build/kernel.elf");
+  kernel.replace(kernel.find("\x3D\x02\xB0\xAD\x2B"), 2, "\x3D\x03");
+  const TemporaryDirectory folder;
+  write_file(folder / "kernel.elf", kernel);
+  expect_refusal({.kernel = folder / "kernel.elf"}, "Multiboot magic number is wrong");
+}
+
+TEST(BootFailure, CpuWithoutPaeIsNamed) { expect_refusal({.cpu = "pentium"}, "no PAE"); }
+
+TEST(BootFailure, TooLittleMemoryIsNamed) {
+  expect_refusal({.memory_mib = 8}, "too little memory");
+}
+
+TEST(BootFailure, LackOfAnyTimerIsNamed) {
+  expect_refusal({.boot_options = "apic=off", .machine = "pc,pit=off,hpet=off"}, "no timer");
+}
+
+TEST(KernelPanic, ShowsTheFaultAndTheNamedChain) {
+  Qemu pc({.boot_options = "crash=fault"});
+  const std::string text = pc.wait_for("The chain ends: root").text();
+  EXPECT_THAT(text, HasSubstr("kernel panic: page fault at address 00000000"));
+  EXPECT_THAT(text, ContainsRegex("store_through, returns to [0-9A-F]{8} in crash_on_request\n"
+                                  ".*crash_on_request, returns to [0-9A-F]{8} in kernel_main\n"
+                                  ".*kernel_main, returns to [0-9A-F]{8} in enter_kernel\n"));
+  pc.wait_for_serial("in enter_kernel\r\n");
+}
+
+TEST(KernelPanic, StackOverflowMeetsTheGuardPage) {
+  Qemu pc({.boot_options = "crash=overflow"});
+  const std::string text = pc.wait_for("The chain ends: depth-limit").text();
+  EXPECT_THAT(text, HasSubstr("stack overflowed into its guard page"));
+  EXPECT_THAT(text, ContainsRegex("recurse, returns to [0-9A-F]{8} in recurse"));
+}
+
+}  // namespace
+}  // namespace framewalk
