@@ -25,6 +25,7 @@ include mk/tools.mk
 include mk/kernel.mk
 include mk/image.mk
 include mk/tests.mk
+include mk/bench.mk
 include mk/lint.mk
 
 .PHONY: all clean help

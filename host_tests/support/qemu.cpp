@@ -33,7 +33,7 @@ Words firmware_arguments(Firmware firmware) {
           "-drive", flash + (wide ? "OVMF_VARS_4M.fd" : "OVMF32_VARS_4M.fd") + ",snapshot=on"};
 }
 
-Words medium_arguments(const QemuOptions& options) {
+Words medium_arguments(const PcOptions& options) {
   const std::string drive = "if=none,id=boot,format=raw,readonly=on,file=" + options.image.string();
   if (options.medium == Medium::cd) {
     return {"-drive", drive, "-device", "ide-cd,drive=boot,bootindex=0"};
@@ -52,7 +52,7 @@ Words medium_arguments(const QemuOptions& options) {
 
 }  // namespace
 
-Words qemu_command(const QemuOptions& options) {
+Words command_for(const PcOptions& options) {
   Words words{"qemu-system-x86_64", "-accel", "tcg",       "-nic", "none",
               "-display",           "none",   "-no-reboot"};
   extend(words, {"-machine", options.machine, "-cpu", options.cpu});
@@ -63,10 +63,10 @@ Words qemu_command(const QemuOptions& options) {
   return words;
 }
 
-Qemu::Qemu(const QemuOptions& options)
+Qemu::Qemu(const PcOptions& options)
     : EmulatedPc(options.terminal_size), has_framebuffer_(options.has_framebuffer) {
   open_serial_pipes();
-  Words words = qemu_command(options);
+  Words words = command_for(options);
   extend(words, {"-qmp", "stdio", "-serial",
                  options.has_serial ? "pipe:" + (folder_ / "serial").string() : "none"});
   process_.emplace(

@@ -13,7 +13,7 @@ namespace framewalk {
 // With `kernel`, QEMU is the boot loader, which is quickest. The others boot `image` by GRUB.
 enum class Medium { kernel, cd, usb_stick };
 
-struct QemuOptions {
+struct PcOptions {
   Medium medium = Medium::kernel;
   std::filesystem::path image = "build/framewalk.iso";
 
@@ -33,11 +33,11 @@ struct QemuOptions {
 };
 
 // The start of the command line: all but the serial port and the monitor.
-std::vector<std::string> qemu_command(const QemuOptions& options);
+std::vector<std::string> command_for(const PcOptions& options);
 
 class Qemu : public EmulatedPc {
  public:
-  explicit Qemu(const QemuOptions& options = {});
+  explicit Qemu(const PcOptions& options = {});
 
   // On the PS/2 keyboard, or the newest USB one. QEMU's names: "spc", "ret", "esc", "shift-slash".
   void press(std::string_view keys);

@@ -10,7 +10,7 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-void expect_refusal(const QemuOptions& options, std::string_view cause) {
+void expect_refusal(const PcOptions& options, std::string_view cause) {
   Qemu pc(options);
   EXPECT_THAT(pc.wait_for("framewalk cannot start").row(0), HasSubstr(cause));
   pc.wait_for_serial(cause);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/base/numbers.h"
+
 namespace framewalk {
 namespace {
 
@@ -60,17 +62,6 @@ bool set_option(BootOptions& options, std::string_view name, std::string_view va
 }
 
 }  // namespace
-
-std::optional<uint64_t> parse_decimal(std::string_view digits) {
-  uint64_t number = 0;
-  for (const char digit : digits) {
-    if (digit < '0' || digit > '9' || __builtin_mul_overflow(number, 10, &number) ||
-        __builtin_add_overflow(number, digit - '0', &number)) {
-      return std::nullopt;
-    }
-  }
-  return digits.empty() ? std::nullopt : std::optional(number);
-}
 
 std::string_view without_kernel_path(std::string_view command_line) {
   // The path may hold spaces and equals signs, but an option holds no slash.

@@ -47,7 +47,4 @@ BootOptions parse_boot_options(std::string_view command_line);
 // QEMU puts the kernel's path before the options, and GRUB does not.
 std::string_view without_kernel_path(std::string_view command_line);
 
-// Decimal digits and nothing else.
-std::optional<uint64_t> parse_decimal(std::string_view digits);
-
 }  // namespace framewalk
