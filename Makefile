@@ -22,6 +22,7 @@ LIB_SOURCES := $(call sources,lib,*.cpp)
 
 include mk/setup.mk
 include mk/tools.mk
+include mk/demos.mk
 include mk/kernel.mk
 include mk/image.mk
 include mk/tests.mk

@@ -28,7 +28,7 @@ build/tests/libsupport.a: $(call objects,tests,$(call sources,host_tests/support
 WALKER_TEST := host_tests/lib/frames/chain_walker_test.cpp
 UNIT_TESTS := $(filter-out $(WALKER_TEST),$(call sources,host_tests/lib,*.cpp))
 build/unit_tests: $(call objects,sanitized,$(LIB_SOURCES) $(WALKER_TEST)) \
-    $(call objects,tests,$(UNIT_TESTS)) build/tests/libsupport.a build/host/libtools.a
+    $(call objects,tests,$(UNIT_TESTS)) build/tests/libsupport.a build/host/libtools.a | $(RUNTIME_OBJECTS)
 	$(call say,LINK)
 	$(CXX) $(SANITIZERS) $^ $(TEST_LIBRARIES) -o $@
 $(call objects,sanitized,$(WALKER_TEST)): | $(TEST_SETUP)

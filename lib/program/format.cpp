@@ -1,5 +1,6 @@
 #include "lib/program/format.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace framewalk {
@@ -17,6 +18,13 @@ uint32_t mix(uint32_t sum, Bytes bytes) {
 }
 
 }  // namespace
+
+FunctionId find_function(TableView<Function> functions, Address address) {
+  const auto found = std::ranges::partition_point(
+      functions, [address](const Function& function) { return function.code.high <= address; });
+  if (found == functions.end() || !found->code.contains(address)) return no_row;
+  return static_cast<FunctionId>(found - functions.begin());
+}
 
 uint32_t checksum_of(Bytes file, size_t header_offset) {
   const size_t own_place = header_offset + offsetof(TablesHeader, checksum);

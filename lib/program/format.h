@@ -15,6 +15,7 @@ constexpr uint32_t table_alignment = 8;
 constexpr uint32_t format_version = 1;
 
 constexpr uint32_t max_program_file_size = 32 * mib;
+constexpr uint32_t max_program_memory = 64 * mib;  // Code and global variables together.
 
 // The place in the course of a program that names none: after every lesson.
 constexpr uint32_t no_order = 0xFFFF'FFFF;
@@ -69,6 +70,9 @@ struct TablesHeader {
   std::array<TablePlace, table_count> directory{};
 };
 static_assert(sizeof(TablesHeader) == 80 + 8 * table_count);
+
+// The row of the function that contains `address`, or no_row.
+FunctionId find_function(TableView<Function> functions, Address address);
 
 // Covers all of the file but the checksum itself, in the header at `header_offset`. Both that and
 // the file's size are multiples of table_alignment. Any change to one 32-bit word changes it.

@@ -1,7 +1,5 @@
 #include "lib/program/program.h"
 
-#include <algorithm>
-
 #include "lib/program/validation.h"
 
 namespace framewalk {
@@ -93,11 +91,7 @@ tl::expected<Program, ProgramError> Program::open(Bytes file) {
 }
 
 FunctionId Program::function_at(Address address) const {
-  const auto all = functions();
-  const auto found = std::ranges::partition_point(
-      all, [address](const Function& function) { return function.code.high <= address; });
-  if (found == all.end() || !found->code.contains(address)) return no_row;
-  return static_cast<FunctionId>(found - all.begin());
+  return find_function(functions(), address);
 }
 
 FunctionId Program::function_named(std::string_view name) const {

@@ -1,0 +1,79 @@
+#include "tools/builder/builder.h"
+
+#include <algorithm>
+
+#include "lib/program/program.h"
+#include "tools/builder/cures.h"
+#include "tools/builder/settings.h"
+#include "tools/builder/toolchain.h"
+#include "tools/support/files.h"
+#include "tools/tables/program_file.h"
+
+namespace framewalk {
+namespace {
+
+std::vector<Input> read_inputs(const std::vector<std::string>& files) {
+  if (files.empty()) throw Failure("no program was given. Name its source files.");
+  std::vector<Input> inputs;
+  for (const std::string& name : files) {
+    inputs.push_back(read_input(name));
+    if (inputs.back().kind == InputKind::executable && files.size() > 1) {
+      throw Failure(name +
+                    " is a whole program already. Give it alone, or give only sources and"
+                    " object files.");
+    }
+  }
+  return inputs;
+}
+
+BuiltProgram adopt_executable(const Input& input, const Provenance& provenance) {
+  const std::vector<uint8_t> file(input.contents.begin(), input.contents.end());
+  if (Program::open(file)) return {file, ""};
+
+  const ElfFile elf(input.name, file);
+  const std::string cure = ". Link it with `-g -static -no-pie`, or give its source files instead.";
+  if (elf.section_named(".dynamic") != nullptr) {
+    const bool has_loader = elf.section_named(".interp") != nullptr;
+    throw Failure(input.name +
+                  (has_loader ? " is linked dynamically" : " is position-independent") + cure);
+  }
+  if (const auto executable = read_executable(file, tables_section); !executable) {
+    throw Failure(input.name + " cannot be run: " + std::string(executable.error().view()) + cure);
+  }
+  if (elf.section_named(".debug_line") == nullptr || elf.symbols().empty()) {
+    throw Failure(input.name +
+                  " was built without -g, or stripped, so its own code cannot be told"
+                  " from the library's. Build it with -g (for NASM, `-g -F dwarf`), or"
+                  " give its source files instead.");
+  }
+  return make_program_file(file, provenance);
+}
+
+BuiltProgram build_from_parts(const std::vector<Input>& inputs, const BuildOptions& options,
+                              Provenance& provenance) {
+  Toolchain toolchain(options);
+  std::vector<ObjectFile> objects;
+  for (const Input& input : inputs) {
+    objects.push_back(compile(toolchain, input, objects.size()));
+    if (is_for_dos(input)) {
+      throw BuildFailure(toolchain.output(), input.name + " cannot run." + std::string(dos_cure));
+    }
+  }
+  const std::vector<uint8_t> executable = link(toolchain, objects, provenance);
+  BuiltProgram built = make_program_file(executable, provenance);
+  built.warnings.insert(0, toolchain.output());
+  return built;
+}
+
+}  // namespace
+
+BuiltProgram build_program(const BuildOptions& options) {
+  const std::vector<Input> inputs = read_inputs(options.files);
+  const BuildOptions settled = settle_options(options, inputs);
+  Provenance provenance{settled.name, settled.files, {}, {}};
+  return inputs.front().kind == InputKind::executable
+             ? adopt_executable(inputs.front(), provenance)
+             : build_from_parts(inputs, settled, provenance);
+}
+
+}  // namespace framewalk

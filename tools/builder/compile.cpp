@@ -1,0 +1,109 @@
+// From one source file to one object file.
+
+#include "lib/program/format.h"
+#include "tools/builder/cures.h"
+#include "tools/builder/toolchain.h"
+#include "tools/support/files.h"
+
+namespace framewalk {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string folder_of(const Input& input) {
+  const fs::path folder = fs::path(input.name).parent_path();
+  return folder.empty() ? "." : as_argument(folder);
+}
+
+std::string string_literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') result += '\\';
+    result += letter;
+  }
+  return result + '"';
+}
+
+// Makes the messages and the line information of a cleaned copy name the user's file.
+std::string line_directive(const Input& input) {
+  if (input.kind == InputKind::nasm) return "%line 0+1 `" + input.name + "`\n";
+  return (input.kind == InputKind::gas ? "# 1 " : "#line 1 ") + string_literal(input.name) + "\n";
+}
+
+Arguments nasm_command(const Toolchain& toolchain, const Input& input) {
+  Arguments command = {"nasm", "-f", "elf" + toolchain.bits(), "-g", "-F", "dwarf"};
+  append(command, {"-I", folder_of(input) + "/"});
+  for (const std::string& folder : toolchain.options().include_directories) {
+    append(command, {"-I", as_argument(folder) + "/"});
+  }
+  for (const std::string& definition : toolchain.options().definitions) {
+    command.push_back("-D" + definition);
+  }
+  return command;
+}
+
+std::string language_of(InputKind kind) {
+  if (kind == InputKind::c) return "c";
+  if (kind == InputKind::cpp) return "c++";
+  return kind == InputKind::gas ? "assembler" : "assembler-with-cpp";
+}
+
+Arguments compiler_command(const Toolchain& toolchain, const Input& input) {
+  const BuildOptions& options = toolchain.options();
+  Arguments command = {options.compiler, "-c", "-g", "-m" + toolchain.bits()};
+  if (input.is_assembly()) {
+    append(command, {"-I", folder_of(input)});
+  } else {
+    // Distributions harden their compilers in ways that textbooks do not show.
+    append(command, {"-O" + options.optimisation, "-fno-pie", "-fno-stack-protector",
+                     "-fcf-protection=none", "-U_FORTIFY_SOURCE", "-iquote", folder_of(input)});
+  }
+  for (const std::string& folder : options.include_directories) {
+    append(command, {"-I", as_argument(folder)});
+  }
+  for (const std::string& definition : options.definitions) {
+    if (input.kind != InputKind::gas) {
+      command.push_back("-D" + definition);
+    } else {
+      const bool has_value = definition.find('=') != definition.npos;
+      command.push_back("-Wa,--defsym," + definition + (has_value ? "" : "=1"));
+    }
+  }
+  // Clang would warn of each flag that is meant for another language, or for the linker.
+  if (options.compiler.find("clang") != std::string::npos)
+    command.emplace_back("-Qunused-arguments");
+  append(command, options.cflags);
+  append(command, {"-x", language_of(input.kind)});
+  return command;
+}
+
+}  // namespace
+
+ObjectFile compile(Toolchain& toolchain, const Input& input, size_t number) {
+  if (!input.is_source()) {
+    return {&input, as_argument(input.name), ElfFile(input.name, as_bytes(input.contents))};
+  }
+
+  // A folder for each, so that the object can have the source's name in the linker's messages.
+  const fs::path folder = toolchain.folder() / std::to_string(number);
+  fs::create_directory(folder);
+  const fs::path file_name = fs::path(input.name).filename();
+  const std::string object = (folder / file_name).replace_extension(".o");
+  std::string source = as_argument(input.name);
+  if (input.was_cleaned || !fs::is_regular_file(input.name)) {
+    source = folder / file_name;
+    write_file(source, line_directive(input) + input.contents);
+  }
+
+  Arguments command = input.kind == InputKind::nasm ? nasm_command(toolchain, input)
+                                                    : compiler_command(toolchain, input);
+  append(command, {source, "-o", object});
+  if (!toolchain.run(command)) {
+    throw BuildFailure(toolchain.output(), input.name + " did not " +
+                                               (input.is_assembly() ? "assemble." : "compile.") +
+                                               cure_for_source(input, toolchain));
+  }
+  return {&input, object, ElfFile(input.name, read_file(object, max_program_file_size))};
+}
+
+}  // namespace framewalk

@@ -1,0 +1,192 @@
+#include "tools/builder/cures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace framewalk {
+
+const std::string_view dos_cure =
+    " It is 16-bit code for DOS or the BIOS, and framewalk runs 32-bit and 64-bit Linux programs."
+    " Use the 32-bit registers, start at `main`, and call printf or `int 0x80` in place of"
+    " `int 21h`.";
+
+namespace {
+
+using Phrases = std::initializer_list<std::string_view>;
+
+// The words of an assembly source, without comments and strings, in lower case.
+class Words {
+ public:
+  explicit Words(const Input& source) {
+    const std::string_view stops = source.kind == InputKind::nasm ? ";\"'`" : "#;\"/";
+    for (const std::string_view line : split_lines(source.contents)) {
+      const std::string code = lower_case(line.substr(0, line.find_first_of(stops)));
+      for (const std::string_view word : split_words(code, " \t,:[]()+-*$")) {
+        text_.append(word).append(" ");
+      }
+    }
+  }
+
+  bool have_any(Phrases phrases) const {
+    return std::ranges::any_of(phrases, [this](std::string_view phrase) {
+      return text_.find(fmt::format(" {} ", phrase)) != text_.npos;
+    });
+  }
+
+  bool name_a_register_of(const Abi& abi, std::string_view lead = "") const {
+    return std::ranges::any_of(
+        abi.lower_names.first(abi.register_count), [&](std::string_view name) {
+          return have_any({fmt::format("{}{}", lead, name), fmt::format("{}%{}", lead, name)});
+        });
+  }
+
+ private:
+  std::string text_ = " ";
+};
+
+bool mentions(std::string_view output, Phrases phrases) {
+  return std::ranges::any_of(phrases,
+                             [&](auto phrase) { return output.find(phrase) != output.npos; });
+}
+
+// Windows and macOS put an underscore before each C name, and Linux does not.
+std::string underscore_cure(std::string_view name) {
+  return fmt::format(" On Linux, C names have no leading underscore: write `{}`, not `{}`.",
+                     name.substr(1), name);
+}
+
+std::string export_cure(const ObjectFile& object, std::string_view name) {
+  const Input& input = *object.input;
+  if (input.is_source() && !input.is_assembly()) {
+    return fmt::format(" {} defines {}, but as static: remove that word.", input.name, name);
+  }
+  const bool is_gas = input.is_assembly() && input.kind != InputKind::nasm;
+  return fmt::format(" {} has the label {}, but keeps it to itself: add the line `{} {}`.",
+                     input.name, name, is_gas ? ".globl" : "global", name);
+}
+
+std::string cure_for_assembly(const Input& source, const Toolchain& toolchain) {
+  const Words words(source);
+  const bool is_nasm = source.kind == InputKind::nasm;
+  if (is_for_dos(source)) return std::string(dos_cure);
+  if (words.have_any({".model", "endp", ".386", ".686", "includelib", "assume"})) {
+    return " It is written for MASM or TASM, and framewalk takes NASM and GAS. In NASM, `.code` is"
+           " `section .text`, `f PROC` is `f:`, `dword ptr [x]` is `dword [x]`, and `offset x` is "
+           "`x`.";
+  }
+  if (is_nasm && words.have_any({".globl", ".global", "%eax", "%esp", "%rax", "%rsp"})) {
+    return " It is written for the GNU assembler, and .asm means NASM. Rename it to end in .s.";
+  }
+  if (!is_nasm && words.have_any({"section .text", "segment .text"})) {
+    return " It is written for NASM, and .s means the GNU assembler. Rename it to end in .asm.";
+  }
+  if (toolchain.bits() == "32" &&
+      (words.name_a_register_of(system_v_abi) || words.have_any({"bits 64", "pushq", "movabs"}))) {
+    return " It uses 64-bit registers, and programs are 32-bit unless you add -m64.";
+  }
+  if (toolchain.bits() == "64" && (words.name_a_register_of(cdecl_abi, "push ") ||
+                                   words.have_any({"pushl", "pusha", "pushad", "bits 32"}))) {
+    return " It is 32-bit code: build it without -m64.";
+  }
+  if (is_nasm && words.have_any({"ptr"})) return " NASM has no `ptr`: write `dword [x]`.";
+  return "";
+}
+
+// The cure if some object defines nearly the `wanted` name.
+std::string cure_for_missing(std::string_view wanted, const std::vector<ObjectFile>& objects) {
+  for (const ObjectFile& object : objects) {
+    const ElfSymbol* same = object.elf.definition_of(wanted);
+    if (same != nullptr && !same->is_global()) return export_cure(object, wanted);
+    for (const ElfSymbol& symbol : object.elf.symbols()) {
+      if (!symbol.is_defined) continue;
+      if (symbol.name == fmt::format("_{}", wanted)) return underscore_cure(symbol.name);
+      const auto mangles = [](std::string_view mangled, std::string_view plain) {
+        return mangled.starts_with(fmt::format("_Z{}{}", plain.size(), plain));
+      };
+      if (mangles(wanted, symbol.name) || mangles(symbol.name, wanted)) {
+        return fmt::format(" C++ changes the names of functions: declare {} as extern \"C\".",
+                           wanted.starts_with("_Z") ? symbol.name : wanted);
+      }
+    }
+  }
+  return "";
+}
+
+constexpr std::string_view multilib_cure =
+    " The 32-bit or static C library is missing. On Debian: sudo apt install g++-multilib";
+
+}  // namespace
+
+bool is_for_dos(const Input& source) {
+  return source.is_assembly() &&
+         Words(source).have_any({"int 21h", "int 0x21", "int 021h", "int 10h", "int 0x10",
+                                 "bits 16", "use16", ".code16", "org 100h", "org 0x100",
+                                 "org 0x7c00", "org 7c00h", ".model small", ".model tiny"});
+}
+
+std::string cure_for_source(const Input& source, const Toolchain& toolchain) {
+  const std::string& output = toolchain.output();
+  if (mentions(output, {"\xEF\xBB\xBF", "<U+FEFF>", "\\357"})) {
+    return " It, or a file that it includes, holds a byte-order mark. Save that as UTF-8 without "
+           "one.";
+  }
+  if (source.is_assembly()) {
+    if (std::string cure = cure_for_assembly(source, toolchain); !cure.empty()) return cure;
+  }
+  if (mentions(source.contents,
+               {"\u00A0", "\u201C", "\u201D", "\u2018", "\u2019", "\u2013", "\u2212"})) {
+    return " It holds typographic quotes, dashes or spaces, as text copied from a PDF or a web page"
+           " does. If the line named above has any, type it again.";
+  }
+  if (mentions(output, {"bits/libc-header-start.h", "bits/c++config.h", "gnu/stubs-32.h"})) {
+    return std::string(multilib_cure);
+  }
+  if (toolchain.bits() == "32" &&
+      mentions(output, {"bad register name `%r", "only available in 64-bit"})) {
+    return " It uses 64-bit registers, and programs are 32-bit unless you add -m64.";
+  }
+  return "";
+}
+
+std::string cure_for_entry(const std::vector<ObjectFile>& objects) {
+  for (const std::string_view entry : {"main", "_start"}) {
+    if (std::string cure = cure_for_missing(entry, objects); !cure.empty()) return cure;
+  }
+  for (const ObjectFile& object : objects) {
+    if (object.elf.definition_of("asm_main") != nullptr) {
+      return " Give the C driver that calls asm_main too, as in `driver.c " + object.input->name +
+             "`.";
+    }
+  }
+  return " Give the file that defines it too. In assembly, label the first instruction `main` or"
+         " `_start`, and make that label global: `global main` in NASM, `.globl main` in GAS.";
+}
+
+std::string cure_for_link(const std::vector<ObjectFile>& objects, const Toolchain& toolchain) {
+  const std::string& output = toolchain.output();
+  if (mentions(output, {"cannot find -l:crt", "cannot find -lc:", "cannot find -lgcc",
+                        "cannot find -lstdc++"})) {
+    return std::string(multilib_cure);
+  }
+  if (mentions(output, {"multiple definition of `main'", "multiple definition of `_start'"})) {
+    return " All the files given make one program, so only one of them may define its start.";
+  }
+  for (const ObjectFile& object : objects) {
+    for (const ElfSymbol& symbol : object.elf.symbols()) {
+      if (symbol.is_defined) continue;
+      // The linker prints C++ names demangled, so those cannot be looked for.
+      const bool is_cpp = symbol.name.starts_with("_Z");
+      if (!is_cpp && !mentions(output, {fmt::format("reference to `{}'", symbol.name)})) continue;
+      if (std::string cure = cure_for_missing(symbol.name, objects); !cure.empty()) return cure;
+      if (!is_cpp && symbol.name.starts_with('_') && object.input->is_assembly()) {
+        return underscore_cure(symbol.name);
+      }
+    }
+  }
+  return mentions(output, {"undefined reference"})
+             ? " Give every source file of the program, and check how the name is spelled."
+             : "";
+}
+
+}  // namespace framewalk

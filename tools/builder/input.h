@@ -1,0 +1,28 @@
+// The files that a program is built from, as users really save them.
+#pragma once
+
+#include <string>
+
+#include "tools/support/source_text.h"
+
+namespace framewalk {
+
+enum class InputKind { c, cpp, nasm, gas, preprocessed_gas, object, executable };
+
+struct Input {
+  std::string name;  // As it was spelled on the command line.
+  InputKind kind = InputKind::c;
+  std::string contents;      // Of a source, as clean_text() gives it; otherwise the file's bytes.
+  bool was_cleaned = false;  // A compiler cannot be given the file itself.
+
+  bool is_source() const { return kind < InputKind::object; }
+  bool is_assembly() const { return is_source() && kind >= InputKind::nasm; }
+};
+
+// Throws a Failure if the file cannot be read, or is nothing that a program can be built from.
+Input read_input(const std::string& name);
+
+// A path that no program takes for an option.
+std::string as_argument(const std::string& path);
+
+}  // namespace framewalk

@@ -1,0 +1,176 @@
+// From object files to a static executable, with as little of the libraries as it needs.
+
+#include <algorithm>
+#include <charconv>
+
+#include "tools/builder/cures.h"
+#include "tools/builder/toolchain.h"
+#include "tools/support/files.h"
+#include "tools/support/installation.h"
+
+namespace framewalk {
+namespace {
+
+using Names = std::set<std::string, std::less<>>;
+
+// What the objects ask of the link.
+struct Needs {
+  Names defined;
+  Names imports;
+  bool own_start = false;
+  bool print_stack = false;
+  bool libc = false;
+  bool libstdcxx = false;
+};
+
+bool is_print_stack(std::string_view name) {
+  return name == "print_stack" || name == "_Z11print_stackv";
+}
+
+// Division of long numbers comes from libgcc, and needs nothing else.
+bool comes_without_libc(std::string_view name) {
+  constexpr std::array names = {
+      "_GLOBAL_OFFSET_TABLE_", "__divdi3",    "__udivdi3", "__moddi3", "__umoddi3",
+      "__divmoddi4",           "__udivmoddi4"};
+  return is_print_stack(name) || std::ranges::find(names, name) != names.end();
+}
+
+// Constructors, destructors and thread-local data are the work of libc's start-up code.
+bool needs_start_up(const ElfSection& section) {
+  return (section.flags & SHF_TLS) != 0 || section.type == SHT_INIT_ARRAY ||
+         section.type == SHT_FINI_ARRAY || section.type == SHT_PREINIT_ARRAY ||
+         section.name.starts_with(".ctors") || section.name.starts_with(".dtors");
+}
+
+Needs needs_of(const std::vector<ObjectFile>& objects) {
+  Needs needs;
+  for (const ObjectFile& object : objects) {
+    needs.libc |= std::ranges::any_of(object.elf.sections(), needs_start_up);
+    for (const ElfSymbol& symbol : object.elf.symbols()) {
+      if (symbol.is_global())
+        (symbol.is_defined ? needs.defined : needs.imports).emplace(symbol.name);
+      needs.libc |= symbol.type == STT_GNU_IFUNC;
+    }
+  }
+  std::erase_if(needs.imports,
+                [&](const std::string& name) { return needs.defined.contains(name); });
+  for (const std::string& name : needs.imports) {
+    needs.print_stack |= is_print_stack(name);
+    if (comes_without_libc(name)) continue;
+    needs.libc = true;
+    needs.libstdcxx |= name.starts_with("_Z") || name.starts_with("__cxa_") ||
+                       name.starts_with("__gxx_") || name == "__dynamic_cast";
+  }
+  needs.own_start = needs.defined.contains("_start");
+  return needs;
+}
+
+Arguments runtime_objects(const Needs& needs, const std::string& bits) {
+  Arguments paths;
+  const auto add = [&](const char* name) {
+    paths.push_back(installed_file("runtime/" + bits + "/" + name));
+  };
+  if (!needs.own_start && !needs.libc) add("start.o");
+  if (needs.own_start && needs.libc) add("start_libc.o");
+  if (needs.print_stack) {
+    add("print_stack.o");
+    add("print_frame.o");
+  }
+  return paths;
+}
+
+Arguments link_command(const Toolchain& toolchain, const Needs& needs, const Arguments& objects) {
+  Arguments command = {toolchain.options().compiler, "-m" + toolchain.bits(), "-static",
+                       "-nostdlib", "-Wl,-no-pie,-z,noexecstack,--build-id=none,--eh-frame-hdr"};
+  // With crtbeginT.o, which -static would choose, the first `throw` sorts every unwind table of
+  // the program: millions of steps. With crtbegin.o it searches the linker's sorted index.
+  if (needs.libc) {
+    command.emplace_back(needs.own_start ? "-Wl,--entry=__framewalk_start" : "-l:crt1.o");
+    append(command, {"-l:crti.o", "-l:crtbegin.o"});
+  }
+  append(command, objects);
+  if (toolchain.options().compiler.find("clang") != std::string::npos) {
+    command.emplace_back("-Qunused-arguments");
+  }
+  append(command, toolchain.options().cflags);
+  if (!needs.libc) {
+    command.emplace_back("-lgcc");
+    return command;
+  }
+  if (needs.print_stack) command.emplace_back("-Wl,--undefined=fflush");
+  if (needs.libstdcxx) command.emplace_back("-lstdc++");
+  append(command, {"-lm", "-Wl,--start-group", "-lgcc", "-lgcc_eh", "-lc", "-Wl,--end-group",
+                   "-l:crtend.o", "-l:crtn.o"});
+  return command;
+}
+
+// Compilers sign their objects in .comment; assemblers do not.
+Origin origin_of(const ObjectFile& object) {
+  if (object.input->is_source()) {
+    return object.input->is_assembly() ? Origin::assembly : Origin::compiled_source;
+  }
+  const ElfSection* comment = object.elf.section_named(".comment");
+  const std::string_view signature = comment == nullptr ? "" : as_text(comment->bytes);
+  const bool is_compiled =
+      signature.find("GCC") != signature.npos || signature.find("clang") != signature.npos;
+  return is_compiled ? Origin::compiled_object : Origin::assembly;
+}
+
+std::optional<uint64_t> parse_hex(std::string_view word) {
+  if (!word.starts_with("0x")) return std::nullopt;
+  uint64_t value = 0;
+  std::from_chars(word.data() + 2, word.data() + word.size(), value, 16);
+  return value;
+}
+
+// The linker's map has a line for each section of each object, with a long name on a line above:
+//    .text          0x08049000       0x2b /tmp/sum.o
+// A section that is not loaded, or was discarded, has an address in no segment.
+void find_regions(std::string_view map, const std::string& object, Origin origin,
+                  std::vector<Region>& regions) {
+  const std::string ending = " " + object + "\n";
+  for (size_t at = map.find(ending); at != map.npos; at = map.find(ending, at + 1)) {
+    const size_t line = map.rfind('\n', at) + 1;
+    const auto words = split_words(map.substr(line, at - line));
+    if (words.size() < 2) continue;
+    const auto address = parse_hex(words[words.size() - 2]);
+    const auto size = parse_hex(words.back());
+    if (address && size && *size > 0) regions.push_back({{*address, *address + *size}, origin});
+  }
+}
+
+}  // namespace
+
+std::vector<uint8_t> link(Toolchain& toolchain, const std::vector<ObjectFile>& objects,
+                          Provenance& provenance) {
+  const Needs needs = needs_of(objects);
+  if (!needs.own_start && !needs.defined.contains("main")) {
+    throw BuildFailure(toolchain.output(), "the program has no main." + cure_for_entry(objects));
+  }
+
+  const Arguments runtime = runtime_objects(needs, toolchain.bits());
+  Arguments paths = runtime;
+  for (const ObjectFile& object : objects) paths.push_back(object.path);
+  const std::string executable = toolchain.folder() / "program";
+  const std::string map_file = toolchain.folder() / "map";
+  Arguments command = link_command(toolchain, needs, paths);
+  append(command, {"-o", executable, "-Xlinker", "-Map=" + map_file});
+  if (!toolchain.run(command)) {
+    throw BuildFailure(toolchain.output(),
+                       "the program did not link." + cure_for_link(objects, toolchain));
+  }
+
+  // What the linker lists from here on is debugging information, at addresses of its own.
+  std::string map = read_text_file(map_file);
+  map.resize(std::min({map.size(), map.find("\n.comment"), map.find("\n.debug")}));
+  map += '\n';
+  for (const std::string& path : runtime)
+    find_regions(map, path, Origin::runtime, provenance.regions);
+  for (const ObjectFile& object : objects) {
+    find_regions(map, object.path, origin_of(object), provenance.regions);
+  }
+  provenance.imports = needs.imports;
+  return read_file(executable);
+}
+
+}  // namespace framewalk

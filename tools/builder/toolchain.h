@@ -1,0 +1,49 @@
+// Runs the compiler, the assemblers and the linker for one program, in a temporary folder.
+#pragma once
+
+#include "tools/builder/builder.h"
+#include "tools/builder/input.h"
+#include "tools/support/temporary_directory.h"
+#include "tools/tables/elf_file.h"
+#include "tools/tables/provenance.h"
+
+namespace framewalk {
+
+struct ObjectFile {
+  const Input* input;
+  std::string path;  // As the linker is given it.
+  ElfFile elf;
+};
+
+using Arguments = std::vector<std::string>;
+
+inline void append(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+class Toolchain {
+ public:
+  explicit Toolchain(BuildOptions settled) : options_(std::move(settled)) {}
+
+  const BuildOptions& options() const { return options_; }
+  std::string bits() const;  // "32" or "64"
+  const TemporaryDirectory& folder() const { return folder_; }
+
+  // Whether the program succeeded. What it printed is added to output().
+  bool run(const Arguments& arguments);
+  const std::string& output() const { return output_; }
+
+ private:
+  BuildOptions options_;
+  TemporaryDirectory folder_;
+  std::string output_;
+};
+
+// These throw a BuildFailure. An input that is an object file already is only read.
+ObjectFile compile(Toolchain& toolchain, const Input& input, size_t number);
+
+// Returns the executable, and records where each object went.
+std::vector<uint8_t> link(Toolchain& toolchain, const std::vector<ObjectFile>& objects,
+                          Provenance& provenance);
+
+}  // namespace framewalk

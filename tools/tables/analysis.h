@@ -1,0 +1,55 @@
+// Everything that has been read from an executable, from which its tables are worked out.
+#pragma once
+
+#include "tools/tables/code_map.h"
+#include "tools/tables/debug_info.h"
+#include "tools/tables/names.h"
+#include "tools/tables/source_files.h"
+
+namespace framewalk {
+
+struct Analysis {
+  const Provenance& provenance;
+  const ElfFile& elf;
+  const DebugInfo& debug;
+  const Names& names;
+  const CodeMap& code;
+  SourceFiles& sources;
+  TablesDraft& tables;
+
+  const Abi& abi() const { return elf.abi(); }
+
+  // Nothing for a library, or in an executable that came ready.
+  std::optional<Origin> origin_of(Address address) const {
+    for (const Region& region : provenance.regions) {
+      if (region.memory.contains(address)) return region.origin;
+    }
+    return std::nullopt;
+  }
+};
+
+// A row of the function table in the making.
+struct FoundFunction {
+  Range code;
+  std::string name;
+  EnumSet<FunctionTrait, uint32_t> traits{};
+  const Unit* unit = nullptr;              // Where own code has its lines, if it has any.
+  const Subprogram* subprogram = nullptr;  // Of own compiled code, if DWARF describes it.
+  bool is_copy = false;                    // The compiler made it, with parameters of its choosing.
+};
+
+// The stages, in order. Each fills its tables from what the earlier ones have left.
+std::vector<FoundFunction> find_functions(const Analysis& analysis);
+void add_functions(const Analysis& analysis, const std::vector<FoundFunction>& functions);
+void add_sites(const Analysis& analysis, const std::vector<FoundFunction>& functions);
+void add_code_index(const Analysis& analysis);
+void add_variables(const Analysis& analysis, const std::vector<FoundFunction>& functions);
+
+// For find_functions: splits hand-written code at its labels.
+std::vector<FoundFunction> find_assembly_functions(const Analysis& analysis,
+                                                   const Ranges& assembly);
+
+// The addresses that this code mentions as constants, rather than jumps to.
+std::set<Address> addresses_named_in(const Analysis& analysis, Range code);
+
+}  // namespace framewalk

@@ -1,0 +1,17 @@
+// An instruction as text that reads like a student's source: NASM's spelling of Intel syntax and
+// GCC's of AT&T, with small numbers in decimal and names for addresses.
+#pragma once
+
+#include "tools/tables/analysis.h"
+
+namespace framewalk {
+
+struct Disassembly {
+  std::string intel;
+  std::string att;
+};
+
+// The function table must be complete.
+Disassembly disassemble(const Analysis& analysis, Address address);
+
+}  // namespace framewalk

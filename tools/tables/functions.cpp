@@ -1,0 +1,136 @@
+// The function table: what each function's instructions say about its frame.
+
+#include <algorithm>
+
+#include "tools/tables/analysis.h"
+
+namespace framewalk {
+namespace {
+
+using Instructions = std::span<const PlacedInstruction>;
+using enum InstructionKind;
+
+bool copies_stack_pointer(const Instruction& instruction) {
+  return instruction.kind == move && instruction.destination == Register::bp &&
+         instruction.source == Register::sp;
+}
+
+bool keeps_frame_pointer(const CodeMap& code, Instructions instructions) {
+  bool top_is_saved_pointer = false;
+  for (const PlacedInstruction& placed : instructions) {
+    const Instruction& instruction = code[placed];
+    if (instruction.kind == enter || (top_is_saved_pointer && copies_stack_pointer(instruction)))
+      return true;
+    if (instruction.writes.has(Register::sp)) {
+      top_is_saved_pointer = instruction.kind == push && instruction.source == Register::bp;
+    }
+  }
+  return false;
+}
+
+bool is_pc_thunk(const CodeMap& code, Instructions instructions, const Abi& abi) {
+  if (instructions.size() < 2) return false;
+  const Instruction& first = code[instructions[0]];
+  const Operand top{.size = static_cast<uint16_t>(abi.word_size), .base = Register::sp};
+  return first.kind == move && first.read == top && first.destination != Register::none &&
+         code[instructions[1]].kind == ret;
+}
+
+uint32_t popped_bytes(const CodeMap& code, Instructions instructions) {
+  int32_t most = 0;
+  for (const PlacedInstruction& placed : instructions) {
+    if (code[placed].kind == ret) most = std::max(most, code[placed].immediate);
+  }
+  return static_cast<uint32_t>(most);
+}
+
+// How many instructions at the start only save registers and make room.
+size_t frame_setup_length(const CodeMap& code, Instructions instructions, const Abi& abi) {
+  RegisterSet unsaved = abi.preserved;
+  bool has_room = false;
+  size_t length = 0;
+  for (const PlacedInstruction& placed : instructions) {
+    const Instruction& instruction = code[placed];
+    const bool makes_room = instruction.kind == enter ||
+                            (instruction.kind == adjust_stack && instruction.immediate < 0);
+    if (instruction.kind == push && unsaved.has(instruction.source)) {
+      unsaved.remove(instruction.source);
+    } else if (makes_room && !has_room) {
+      has_room = true;
+    } else if (!copies_stack_pointer(instruction) && instruction.kind != align_stack) {
+      break;
+    }
+    length++;
+  }
+  return length;
+}
+
+// Clang marks the end of the prologue. With GCC it is where the second statement starts: at -O0
+// that is after the parameters have been stored in the frame.
+Address first_statement(const FoundFunction& function) {
+  const auto rows = function.unit->rows_within(function.code);
+  const auto marked = std::ranges::find_if(rows, &LineRow::ends_prologue);
+  if (marked != rows.end()) return marked->address;
+  const LineRow* first = nullptr;
+  for (const LineRow& row : rows) {
+    if (row.ends_sequence || !row.is_statement) continue;
+    if (first == nullptr) first = &row;
+    if (row.line != first->line || row.column != first->column) return row.address;
+  }
+  return function.code.low;
+}
+
+Address body_of(const Analysis& analysis, const FoundFunction& function,
+                Instructions instructions) {
+  const size_t setup = std::min(frame_setup_length(analysis.code, instructions, analysis.abi()),
+                                instructions.size() - 1);
+  Address body = instructions[setup].address;
+  if (function.subprogram != nullptr) body = std::max(body, first_statement(function));
+
+  // Each call must pass through the body's first instruction, and only once.
+  for (const PlacedInstruction& placed : instructions) {
+    if (placed.address < body &&
+        (analysis.code[placed].kind == branch || analysis.code[placed].kind == jump)) {
+      body = placed.address;
+    }
+  }
+  return body;
+}
+
+// The cold part of a function runs in that function's frame.
+void inherit_frames(const Analysis& analysis, const std::vector<FoundFunction>& found) {
+  std::vector<Function>& functions = analysis.tables.functions;
+  for (size_t index = 0; index < found.size(); index++) {
+    if (!functions[index].is(FunctionTrait::cold_part) || found[index].subprogram == nullptr)
+      continue;
+    const FunctionId parent =
+        analysis.tables.function_at(found[index].subprogram->code.front().low);
+    if (parent == no_row) continue;
+    functions[index].traits = functions[index].traits | functions[parent].traits;
+    functions[index].popped_bytes = functions[parent].popped_bytes;
+  }
+}
+
+}  // namespace
+
+void add_functions(const Analysis& analysis, const std::vector<FoundFunction>& functions) {
+  for (const FoundFunction& found : functions) {
+    const Instructions instructions = analysis.code.within(found.code);
+    Function function;
+    function.code = found.code;
+    function.name = analysis.tables.add_string(found.name);
+    function.traits = found.traits;
+    function.body = function.is(FunctionTrait::cold_part) ? found.code.low
+                                                          : body_of(analysis, found, instructions);
+    function.popped_bytes = popped_bytes(analysis.code, instructions);
+    if (is_pc_thunk(analysis.code, instructions, analysis.abi()))
+      function.traits.add(FunctionTrait::pc_thunk);
+    if (function.is(FunctionTrait::own) && keeps_frame_pointer(analysis.code, instructions)) {
+      function.traits.add(FunctionTrait::frame_pointer);
+    }
+    analysis.tables.functions.push_back(function);
+  }
+  inherit_frames(analysis, functions);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,43 @@
+// Names for addresses, as a student would write them.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "tools/tables/elf_file.h"
+#include "tools/tables/provenance.h"
+
+namespace framewalk {
+
+enum class Templates { kept, dropped };
+
+// Demangled, without parameters, and without what GCC adds to a copy: `.cold`, `.isra.0`.
+std::string readable_name(std::string_view symbol, Templates templates = Templates::kept);
+
+class Names {
+ public:
+  Names(const ElfFile& elf, const Provenance& provenance);
+
+  // The best-known symbol at each address that has any: printf, and not _IO_printf.
+  const std::map<Address, const ElfSymbol*>& symbols() const { return symbols_; }
+  const ElfSymbol* symbol_at(Address address) const;
+
+  // The symbol's name, but strcpy for __strcpy_sse2 and scanf for __isoc99_scanf.
+  std::string_view public_name(const ElfSymbol& symbol) const;
+
+  // The function that glibc stores in this slot as it starts, if it stores one.
+  std::optional<std::string_view> function_in_slot(Address slot) const;
+
+  // "total", or "table+8" within a variable. Empty for other addresses.
+  std::string of_data(Address address) const;
+
+ private:
+  bool is_better(const ElfSymbol& symbol, const ElfSymbol& other) const;
+
+  const Provenance& provenance_;
+  std::set<std::string_view> chosen_for_cpu_;
+  std::map<Address, Address> resolvers_;
+  std::map<Address, const ElfSymbol*> symbols_;
+};
+
+}  // namespace framewalk

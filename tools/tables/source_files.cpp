@@ -1,0 +1,102 @@
+#include "tools/tables/source_files.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "lib/program/elf.h"
+#include "tools/support/files.h"
+#include "tools/support/source_text.h"
+
+namespace framewalk {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0;
+}
+
+fs::path identity_of(const fs::path& path) { return is_file(path) ? fs::canonical(path) : path; }
+
+}  // namespace
+
+SourceFiles::SourceFiles(const std::vector<std::string>& given, TablesDraft& tables)
+    : tables_(tables) {
+  for (const std::string& name : given) {
+    if (!is_file(name)) continue;
+    if (is_elf(read_file(name))) {
+      binaries_.emplace_back(name);
+    } else {
+      add(name, name);
+    }
+  }
+}
+
+FileId SourceFiles::id_of(const char* path, const Unit& unit) {
+  if (path == nullptr) return no_row;
+  const auto [known, is_new] = by_pointer_.try_emplace(path, no_row);
+  if (!is_new || is_system_file(path)) return known->second;
+
+  const fs::path folder = unit.die.text(DW_AT_comp_dir);
+  const fs::path recorded = folder / path;
+  fs::path name = recorded.lexically_normal().lexically_relative(folder);
+  if (name.empty() || *name.begin() == "..") name = fs::path(path).lexically_normal();
+  const fs::path found = locate(recorded, name);
+  if (!by_path_.contains(identity_of(found))) warn_if_stale(found, name);
+  return known->second = add(found, name);
+}
+
+// An object or an executable may have been built somewhere else, and moved with its sources.
+fs::path SourceFiles::locate(const fs::path& recorded, const fs::path& name) const {
+  if (is_file(recorded)) return recorded;
+  for (const fs::path& binary : binaries_) {
+    for (const fs::path& beside :
+         {binary.parent_path() / name, binary.parent_path() / name.filename()}) {
+      if (is_file(beside)) return beside;
+    }
+  }
+  return recorded;
+}
+
+void SourceFiles::warn_if_stale(const fs::path& path, const std::string& name) {
+  const auto is_older = [&](const fs::path& binary) {
+    return fs::last_write_time(binary) + std::chrono::seconds(1) < fs::last_write_time(path);
+  };
+  if (!is_file(path)) {
+    warnings_ += "framewalk: warning: cannot find " + name + ", so its lines will be empty.\n";
+  } else if (!binaries_.empty() && std::ranges::all_of(binaries_, is_older)) {
+    warnings_ += "framewalk: warning: " + name + " is newer than " + binaries_.front().string() +
+                 ", so its lines may not match the code.\n";
+  }
+}
+
+FileId SourceFiles::add(const fs::path& path, const std::string& name) {
+  const auto [known, is_new] = by_path_.try_emplace(identity_of(path), next_row(tables_.files));
+  if (!is_new) return known->second;
+  const std::string text =
+      is_file(path) ? clean_text(read_text_file(path, max_program_file_size)) : "";
+  std::vector<String> lines;
+  for (const std::string_view line : split_lines(text)) lines.push_back(tables_.add_string(line));
+  return add_row(tables_.files, {tables_.add_string(name), add_rows(tables_.source_lines, lines)});
+}
+
+std::vector<std::string> SourceFiles::lines_of(FileId file) const {
+  const Rows rows = tables_.files[file].lines;
+  std::vector<std::string> lines(rows.count);
+  for (uint32_t index = 0; index < rows.count; index++) {
+    lines[index] = tables_.text(tables_.source_lines[rows.first + index]);
+  }
+  return lines;
+}
+
+std::string SourceFiles::title() const {
+  for (const String line : tables_.source_lines) {
+    const std::string text = tables_.text(line);
+    if (const auto title = tagged_comment(text, "title:")) return std::string(*title);
+  }
+  return "";
+}
+
+}  // namespace framewalk

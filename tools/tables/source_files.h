@@ -1,0 +1,37 @@
+// Copies the user's sources into the tables, each once, under the name that the user knows.
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "tools/tables/debug_info.h"
+#include "tools/tables/tables_draft.h"
+
+namespace framewalk {
+
+class SourceFiles {
+ public:
+  // `given` are the files on the command line. The sources among them come first, in order.
+  SourceFiles(const std::vector<std::string>& given, TablesDraft& tables);
+
+  // For a path in the unit's DWARF. no_row for a header of the system.
+  FileId id_of(const char* path, const Unit& unit);
+
+  std::vector<std::string> lines_of(FileId file) const;
+  std::string title() const;  // From the first `title:` comment.
+  const std::string& warnings() const { return warnings_; }
+
+ private:
+  FileId add(const std::filesystem::path& path, const std::string& name);
+  std::filesystem::path locate(const std::filesystem::path& recorded,
+                               const std::filesystem::path& name) const;
+  void warn_if_stale(const std::filesystem::path& path, const std::string& name);
+
+  TablesDraft& tables_;
+  std::vector<std::filesystem::path> binaries_;  // Given objects, or the given executable.
+  std::map<std::filesystem::path, FileId> by_path_;
+  std::map<const char*, FileId> by_pointer_;
+  std::string warnings_;
+};
+
+}  // namespace framewalk

@@ -1,0 +1,87 @@
+#include "tools/tables/tables_draft.h"
+
+#include <cstring>
+
+#include "lib/program/elf.h"
+#include "tools/support/files.h"
+
+namespace framewalk {
+namespace {
+
+// Returns where the rows went.
+template <typename Rows>
+size_t append_aligned(std::vector<uint8_t>& bytes, const Rows& rows) {
+  const size_t offset = align_up(bytes.size(), table_alignment);
+  const size_t size = rows.size() * sizeof rows[0];
+  bytes.resize(align_up(offset + size, table_alignment));
+  if (size > 0) std::memcpy(&bytes[offset], rows.data(), size);
+  return offset;
+}
+
+// Nothing in the file moves. The section goes on its end, and after it new copies of the list of
+// sections and of their names, so that a file that is cut anywhere loses that list.
+template <typename Field>
+size_t add_section(std::vector<uint8_t>& file, Bytes contents) {
+  using Section = elf::SectionHeader<Field>;
+  constexpr uint32_t program_bits = 1;
+  auto header = load<elf::FileHeader<Field>>(file.data());
+  std::vector<Section> sections(header.section_count);
+  std::memcpy(sections.data(), &file[header.sections_offset], sections.size() * sizeof(Section));
+  const Section old_names = sections[header.names_section];
+  std::string names(as_text(Bytes(file).subspan(old_names.offset, old_names.size)));
+
+  // Tables of another version lose their name.
+  for (Section& section : sections) {
+    if (names.c_str() + section.name == tables_section) section.name = 0;
+  }
+  Section added{};
+  added.name = static_cast<uint32_t>(names.size());
+  added.type = program_bits;
+  added.offset = static_cast<Field>(append_aligned(file, contents));
+  added.size = static_cast<Field>(contents.size());
+  added.alignment = table_alignment;
+  sections.push_back(added);
+
+  names.append(tables_section).push_back('\0');
+  sections[header.names_section].offset = static_cast<Field>(append_aligned(file, names));
+  sections[header.names_section].size = static_cast<Field>(names.size());
+  header.sections_offset = static_cast<Field>(append_aligned(file, sections));
+  header.section_count++;
+  store(file.data(), header);
+  return added.offset;
+}
+
+}  // namespace
+
+String TablesDraft::add_string(std::string_view text) {
+  const auto [known, is_new] = known_strings_.try_emplace(std::string(text));
+  if (is_new) {
+    known->second = {next_row(strings), static_cast<uint32_t>(text.size())};
+    strings.insert(strings.end(), text.begin(), text.end());
+  }
+  return known->second;
+}
+
+std::vector<uint8_t> TablesDraft::section() {
+  std::vector<uint8_t> bytes(sizeof header);
+  auto place = header.directory.begin();
+  const auto add = [&](const auto& table) {
+    *place++ = {static_cast<uint32_t>(append_aligned(bytes, table)), next_row(table)};
+  };
+  std::apply([&](const auto&... table) { (add(table), ...); }, all());
+  return bytes;
+}
+
+std::vector<uint8_t> TablesDraft::attach_to(Bytes executable) {
+  std::vector<uint8_t> file(executable.begin(), executable.end());
+  const bool is_64_bit = read_executable(executable, tables_section).value().abi == &system_v_abi;
+  const size_t offset =
+      is_64_bit ? add_section<uint64_t>(file, section()) : add_section<uint32_t>(file, section());
+  header.file_size = file.size();
+  store(&file[offset], header);
+  header.checksum = checksum_of(file, offset);
+  store(&file[offset], header);
+  return file;
+}
+
+}  // namespace framewalk

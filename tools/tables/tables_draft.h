@@ -1,0 +1,54 @@
+// The tables while they are being filled.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "lib/program/format.h"
+
+namespace framewalk {
+
+template <typename Row>
+using GrowingTable = std::vector<Row>;
+
+// The number that the next row will have.
+template <typename Row>
+uint32_t next_row(const std::vector<Row>& table) {
+  return static_cast<uint32_t>(table.size());
+}
+
+// Returns the row's number.
+template <typename Row>
+uint32_t add_row(std::vector<Row>& table, const Row& row) {
+  table.push_back(row);
+  return next_row(table) - 1;
+}
+
+template <typename Row>
+Rows add_rows(std::vector<Row>& table, const std::vector<Row>& rows) {
+  const Rows added{next_row(table), next_row(rows)};
+  table.insert(table.end(), rows.begin(), rows.end());
+  return added;
+}
+
+class TablesDraft : public TableSet<GrowingTable> {
+ public:
+  TablesHeader header;
+
+  // Equal strings are stored once.
+  String add_string(std::string_view text);
+  std::string text(String string) const { return {strings.data() + string.first, string.length}; }
+
+  FunctionId function_at(Address address) const { return find_function(functions, address); }
+
+  // A copy of the executable with these tables in a section, and their checksum set.
+  std::vector<uint8_t> attach_to(Bytes executable);
+
+ private:
+  std::vector<uint8_t> section();
+
+  std::unordered_map<std::string, String> known_strings_;
+};
+
+}  // namespace framewalk
