@@ -55,6 +55,7 @@ void Recording::start(const Registers& registers, const FloatRegisters& floats,
   begin_root(state, registers.ip);
   state.call.entry_site = present_.next_site();
 
+  is_last_step_ = false;
   history_head_ = {};
   store_.clear();
   begin_epoch(0);
@@ -142,7 +143,7 @@ void Recording::after_unusual_step() {
   const State& state = present_.state();
   if (!state.started && present_.next_site() != no_row) begin_own_code();
   if (history_.epoch_is_full()) begin_epoch(state.steps);
-  if (state.record == no_row) {
+  if (state.record == no_row && !is_last_step_) {
     record_ending({.kind = EndingKind::left_code, .address = state.registers.ip});
   }
 }

@@ -43,6 +43,14 @@ class Recording {
   template <typename Cpu>
   void record_step(const Cpu& cpu);
 
+  // For a system call that ends the program, and so needs no instruction after it.
+  template <typename Cpu>
+  void record_last_step(const Cpu& cpu, const Ending& ending) {
+    is_last_step_ = true;
+    record_step(cpu);
+    record_ending(ending);
+  }
+
   // What the system does for an instruction comes before that instruction's step.
   void record_transfer(Address address, Bytes bytes);
   void record_release(Range range);
@@ -50,8 +58,8 @@ class Recording {
   void record_layout(const Layout& layout);
   void record_floats(const FloatRegisters& floats);
 
-  // After the step of `exit`; in place of the step that faulted. A recording also ends by itself,
-  // at an address with no instruction and when it runs out of room. After that it takes nothing.
+  // In place of the step that faulted. A recording also ends by itself, at an address with no
+  // instruction and when it runs out of room. After that it takes nothing.
   void record_ending(const Ending& ending);
 
  private:
@@ -73,6 +81,7 @@ class Recording {
   Store store_;
   Run present_;
   Registers after_;
+  bool is_last_step_ = false;
 };
 
 template <typename Cpu>

@@ -50,6 +50,7 @@ tl::expected<Program, ProgramError> Program::open_unchecked(Bytes file) {
   }
 
   Program program;
+  program.file_ = file;
   program.executable_ = *executable;
   program.header_ = load<TablesHeader>(section.data());
   if (program.header_.file_size > file.size()) {

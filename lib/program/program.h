@@ -32,6 +32,7 @@ class Program {
   // misses most corruption.
   static tl::expected<ProgramSummary, ProgramError> summary(Bytes file);
 
+  Bytes file() const { return file_; }
   const Abi& abi() const { return *executable_.abi; }
   std::string_view name() const { return text(header_.name); }
   // From a `title:` comment in its source; empty without one.
@@ -105,6 +106,7 @@ class Program {
 
   static tl::expected<Program, ProgramError> open_unchecked(Bytes file);
 
+  Bytes file_;
   Executable executable_;
   TablesHeader header_;
   TableViews tables_;
