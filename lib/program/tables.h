@@ -74,7 +74,7 @@ struct Function {
   Address body = 0;  // The first instruction after the prologue.
   String name;       // Demangled, without parameters.
   Rows sites;
-  Rows variables;          // Parameters first, in order.
+  Rows variables;          // Parameters first, in order. Static ones are among the globals.
   TypeId result = no_row;  // no_row for void, or if not described.
   EnumSet<FunctionTrait, uint32_t> traits;
   uint32_t argument_bytes = 0;  // If described: its named stack arguments, and any hidden pointer.
@@ -133,7 +133,7 @@ enum class VariableKind : uint8_t { parameter, local, global };
 struct Variable {
   String name;
   TypeId type = no_row;
-  Rows locations;  // Where none of them applies, the variable is out of scope.
+  Rows locations;  // The first that applies holds. Where none does, it is out of scope.
   VariableKind kind = VariableKind::local;
   std::array<uint8_t, 3> padding{};
 };
@@ -142,7 +142,7 @@ static_assert(sizeof(Variable) == 24);
 enum class LocationKind : uint8_t {
   nowhere,      // In scope, but optimised away or too intricate to describe.
   frame,        // At `offset` from the canonical frame address, just above the return address.
-  relative,     // At `offset` from register `base`: only where the frame is realigned.
+  relative,     // At `offset` from register `base`: in a realigned frame, or in optimised code.
   absolute,     // At the address `offset`.
   in_register,  // In register `base`.
   in_xmm,       // In the XMM register numbered `offset`.

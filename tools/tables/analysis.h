@@ -44,10 +44,18 @@ void add_functions(const Analysis& analysis, const std::vector<FoundFunction>& f
 void add_sites(const Analysis& analysis, const std::vector<FoundFunction>& functions);
 void add_code_index(const Analysis& analysis);
 void add_variables(const Analysis& analysis, const std::vector<FoundFunction>& functions);
+void complete_cold_parts(const Analysis& analysis, const std::vector<FoundFunction>& functions);
 
 // For find_functions: splits hand-written code at its labels.
 std::vector<FoundFunction> find_assembly_functions(const Analysis& analysis,
                                                    const Ranges& assembly);
+
+// For add_variables: the labels in the data of assembly files.
+std::vector<Variable> find_data_labels(const Analysis& analysis);
+
+// How many instructions at the start only save registers and make room. `unit` may be null.
+size_t frame_setup_length(const CodeMap& code, Instructions instructions, const Abi& abi,
+                          const Unit* unit);
 
 // The addresses that this code mentions as constants, rather than jumps to.
 std::set<Address> addresses_named_in(const Analysis& analysis, Range code);

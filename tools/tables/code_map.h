@@ -14,6 +14,8 @@ struct PlacedInstruction {
   uint32_t record = 0;  // Equal instructions have equal numbers.
 };
 
+using Instructions = std::span<const PlacedInstruction>;
+
 class CodeMap {
  public:
   // Decodes in sequence, starting afresh at each symbol and each of the `known_starts`, and then

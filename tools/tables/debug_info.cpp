@@ -51,7 +51,8 @@ Ranges Unit::sequences() const {
 }
 
 DebugInfo::DebugInfo(const ElfFile& elf)
-    : dwarf_(dwarf_begin_elf(elf.handle(), DWARF_C_READ, nullptr), dwarf_end) {
+    : dwarf_(dwarf_begin_elf(elf.handle(), DWARF_C_READ, nullptr), dwarf_end),
+      exception_frames_(dwarf_getcfi_elf(elf.handle()), dwarf_cfi_end) {
   Dwarf_CU* unit = nullptr;
   Dwarf_Die die;
   while (dwarf_get_units(handle(), unit, &unit, nullptr, nullptr, &die, nullptr) == 0) {

@@ -41,6 +41,10 @@ class DebugInfo {
   explicit DebugInfo(const ElfFile& elf);  // Empty if there is no DWARF.
 
   Dwarf* handle() const { return dwarf_.get(); }
+  // .eh_frame and .debug_frame. Either may be null.
+  std::array<Dwarf_CFI*, 2> unwind_tables() const {
+    return {exception_frames_.get(), dwarf_getcfi(handle())};
+  }
   const std::deque<Unit>& units() const { return units_; }
 
   // The function of which a part starts at exactly this address, or null.
@@ -54,6 +58,7 @@ class DebugInfo {
   void find_subprograms(const Die& parent, const Unit& unit);
 
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  std::unique_ptr<Dwarf_CFI, int (*)(Dwarf_CFI*)> exception_frames_;
   std::deque<Unit> units_;
   std::map<Address, Subprogram> subprograms_;
 };

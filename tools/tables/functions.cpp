@@ -7,7 +7,6 @@
 namespace framewalk {
 namespace {
 
-using Instructions = std::span<const PlacedInstruction>;
 using enum InstructionKind;
 
 bool copies_stack_pointer(const Instruction& instruction) {
@@ -44,27 +43,6 @@ uint32_t popped_bytes(const CodeMap& code, Instructions instructions) {
   return static_cast<uint32_t>(most);
 }
 
-// How many instructions at the start only save registers and make room.
-size_t frame_setup_length(const CodeMap& code, Instructions instructions, const Abi& abi) {
-  RegisterSet unsaved = abi.preserved;
-  bool has_room = false;
-  size_t length = 0;
-  for (const PlacedInstruction& placed : instructions) {
-    const Instruction& instruction = code[placed];
-    const bool makes_room = instruction.kind == enter ||
-                            (instruction.kind == adjust_stack && instruction.immediate < 0);
-    if (instruction.kind == push && unsaved.has(instruction.source)) {
-      unsaved.remove(instruction.source);
-    } else if (makes_room && !has_room) {
-      has_room = true;
-    } else if (!copies_stack_pointer(instruction) && instruction.kind != align_stack) {
-      break;
-    }
-    length++;
-  }
-  return length;
-}
-
 // Clang marks the end of the prologue. With GCC it is where the second statement starts: at -O0
 // that is after the parameters have been stored in the frame.
 Address first_statement(const FoundFunction& function) {
@@ -82,8 +60,9 @@ Address first_statement(const FoundFunction& function) {
 
 Address body_of(const Analysis& analysis, const FoundFunction& function,
                 Instructions instructions) {
-  const size_t setup = std::min(frame_setup_length(analysis.code, instructions, analysis.abi()),
-                                instructions.size() - 1);
+  const size_t setup =
+      std::min(frame_setup_length(analysis.code, instructions, analysis.abi(), function.unit),
+               instructions.size() - 1);
   Address body = instructions[setup].address;
   if (function.subprogram != nullptr) body = std::max(body, first_statement(function));
 
@@ -97,21 +76,31 @@ Address body_of(const Analysis& analysis, const FoundFunction& function,
   return body;
 }
 
-// The cold part of a function runs in that function's frame.
-void inherit_frames(const Analysis& analysis, const std::vector<FoundFunction>& found) {
-  std::vector<Function>& functions = analysis.tables.functions;
-  for (size_t index = 0; index < found.size(); index++) {
-    if (!functions[index].is(FunctionTrait::cold_part) || found[index].subprogram == nullptr)
-      continue;
-    const FunctionId parent =
-        analysis.tables.function_at(found[index].subprogram->code.front().low);
-    if (parent == no_row) continue;
-    functions[index].traits = functions[index].traits | functions[parent].traits;
-    functions[index].popped_bytes = functions[parent].popped_bytes;
-  }
-}
-
 }  // namespace
+
+size_t frame_setup_length(const CodeMap& code, Instructions instructions, const Abi& abi,
+                          const Unit* unit) {
+  RegisterSet unsaved = abi.preserved;
+  bool has_room = false;
+  size_t length = 0;
+  for (const PlacedInstruction& placed : instructions) {
+    const Instruction& instruction = code[placed];
+    // Clang makes room for one word by pushing EAX.
+    const bool pushes_filler = instruction.kind == push && instruction.source == Register::ax &&
+                               unit != nullptr && unit->is_from_clang() && !unit->is_assembly();
+    const bool makes_room = instruction.kind == enter || pushes_filler ||
+                            (instruction.kind == adjust_stack && instruction.immediate < 0);
+    if (instruction.kind == push && unsaved.has(instruction.source) && !has_room) {
+      unsaved.remove(instruction.source);
+    } else if (makes_room && !has_room) {
+      has_room = true;
+    } else if (!copies_stack_pointer(instruction) && instruction.kind != align_stack) {
+      break;
+    }
+    length++;
+  }
+  return length;
+}
 
 void add_functions(const Analysis& analysis, const std::vector<FoundFunction>& functions) {
   for (const FoundFunction& found : functions) {
@@ -130,7 +119,23 @@ void add_functions(const Analysis& analysis, const std::vector<FoundFunction>& f
     }
     analysis.tables.functions.push_back(function);
   }
-  inherit_frames(analysis, functions);
+}
+
+// The cold part of a function runs in that function's frame.
+void complete_cold_parts(const Analysis& analysis, const std::vector<FoundFunction>& functions) {
+  TablesDraft& tables = analysis.tables;
+  for (FunctionId id = 0; id < functions.size(); id++) {
+    Function& part = tables.functions[id];
+    if (!part.is(FunctionTrait::cold_part) || functions[id].subprogram == nullptr) continue;
+    const FunctionId parent = tables.function_at(functions[id].subprogram->code.front().low);
+    if (parent == no_row) continue;
+    Function whole = tables.functions[parent];
+    whole.code = part.code;
+    whole.body = part.body;
+    whole.sites = part.sites;
+    whole.traits.add(FunctionTrait::cold_part);
+    part = whole;
+  }
 }
 
 }  // namespace framewalk

@@ -76,6 +76,8 @@ BuiltProgram make_program_file(Bytes executable, const Provenance& provenance) {
   add_functions(analysis, functions);
   add_sites(analysis, functions);
   add_code_index(analysis);
+  add_variables(analysis, functions);
+  complete_cold_parts(analysis, functions);
   tables.header.start = find_start(analysis, entry);
   tables.header.name = tables.add_string(provenance.name);
   tables.header.title = tables.add_string(sources.title());

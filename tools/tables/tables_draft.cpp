@@ -62,6 +62,12 @@ String TablesDraft::add_string(std::string_view text) {
   return known->second;
 }
 
+Variable TablesDraft::global_at(Address address, std::string_view name, TypeId type) {
+  const Location location{
+      .code = header.code, .offset = static_cast<int64_t>(address), .kind = LocationKind::absolute};
+  return {add_string(name), type, add_rows(locations, {location}), VariableKind::global};
+}
+
 std::vector<uint8_t> TablesDraft::section() {
   std::vector<uint8_t> bytes(sizeof header);
   auto place = header.directory.begin();

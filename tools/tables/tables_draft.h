@@ -41,6 +41,15 @@ class TablesDraft : public TableSet<GrowingTable> {
   std::string text(String string) const { return {strings.data() + string.first, string.length}; }
 
   FunctionId function_at(Address address) const { return find_function(functions, address); }
+  std::span<const Member> members_of(const Type& type) const {
+    return std::span(members).subspan(type.members.first, type.members.count);
+  }
+  std::span<const Location> locations_of(const Variable& variable) const {
+    return std::span(locations).subspan(variable.locations.first, variable.locations.count);
+  }
+
+  // Adds the location, and returns the variable, which is not yet in its table.
+  Variable global_at(Address address, std::string_view name, TypeId type);
 
   // A copy of the executable with these tables in a section, and their checksum set.
   std::vector<uint8_t> attach_to(Bytes executable);

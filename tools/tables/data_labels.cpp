@@ -1,0 +1,138 @@
+// The variables of assembly files. A label has no type, so the directive after it stands for one.
+
+#include <algorithm>
+
+#include "tools/support/source_text.h"
+#include "tools/tables/types.h"
+
+namespace framewalk {
+namespace {
+
+struct Element {
+  std::string_view name;
+  TypeKind kind;
+  uint32_t size;
+};
+
+constexpr Element byte{"byte", TypeKind::signed_integer, 1};
+constexpr Element letter{"char", TypeKind::character, 1};
+constexpr Element word{"word", TypeKind::signed_integer, 2};
+constexpr Element dword{"dword", TypeKind::signed_integer, 4};
+constexpr Element qword{"qword", TypeKind::signed_integer, 8};
+constexpr Element single_real{"float", TypeKind::real, 4};
+constexpr Element double_real{"double", TypeKind::real, 8};
+constexpr Element extended_real{"long double", TypeKind::real, 10};
+
+std::optional<Element> element_of_directive(std::string_view directive) {
+  static const std::map<std::string_view, Element> elements = {
+      // clang-format off
+      {"db", byte}, {"dw", word}, {"dd", dword}, {"dq", qword}, {"dt", extended_real},
+      {"resb", letter}, {"resw", word}, {"resd", dword}, {"resq", qword}, {"rest", extended_real},
+      {".byte", byte}, {".word", word}, {".short", word}, {".value", word},
+      {".long", dword}, {".int", dword}, {".quad", qword},
+      {".ascii", letter}, {".asciz", letter}, {".string", letter},
+      {".float", single_real}, {".single", single_real}, {".double", double_real},
+      {".tfloat", extended_real},
+      // clang-format on
+  };
+  const auto found = elements.find(lower_case(directive));
+  return found == elements.end() ? std::nullopt : std::optional(found->second);
+}
+
+// NASM has the same directives for text and for fractions as for integers.
+Element refine(Element element, std::string_view first_value, bool has_string) {
+  if (element.size == 1 && has_string) return letter;
+  const size_t end_of_digits = first_value.find_first_not_of("+-0123456789");
+  if (end_of_digits == 0 || end_of_digits == first_value.npos ||
+      (first_value[end_of_digits] != '.' && first_value[end_of_digits] != 'e')) {
+    return element;
+  }
+  if (element.size == single_real.size) return single_real;
+  return element.size == double_real.size ? double_real : element;
+}
+
+using Declarations = std::map<std::string, Element, std::less<>>;
+
+// Finds `total: dd 0`, `total dd 0`, `total times 8 dd 0`, and a label with `.long 0` below it.
+void read_declarations(const std::vector<std::string>& lines, Declarations& declarations) {
+  std::string label;
+  for (const std::string_view line : lines) {
+    const std::string_view code = line.substr(0, line.find_first_of(";#"));
+    const auto words = split_words(code, " \t:,");
+    if (words.empty()) continue;
+    const auto directive = std::ranges::find_if(
+        words, [](std::string_view text) { return element_of_directive(text).has_value(); });
+    if (directive != words.begin() && lower_case(words.front()) != "times") label = words.front();
+    if (directive == words.end()) continue;
+    declarations.try_emplace(label, refine(*element_of_directive(*directive),
+                                           directive + 1 == words.end() ? "" : directive[1],
+                                           code.find_first_of("\"'`") != code.npos));
+  }
+}
+
+// For `.space` and `.comm`, and where there is no source.
+Element guess_element(uint64_t size, const Abi& abi) {
+  if (size == dword.size) return dword;
+  return size == qword.size && abi.word_size == qword.size ? qword : letter;
+}
+
+// Where the data of assembly files lies. In an executable that came ready, only what assembly
+// code names is known to be its own.
+Ranges assembly_data(const Analysis& analysis) {
+  Ranges data;
+  for (const Region& region : analysis.provenance.regions) {
+    if (region.origin == Origin::assembly) data.push_back(region.memory);
+  }
+  if (!analysis.provenance.regions.empty()) return data;
+
+  std::set<Address> named;
+  for (const Function& function : analysis.tables.functions) {
+    if (function.is(FunctionTrait::assembly))
+      named.merge(addresses_named_in(analysis, function.code));
+  }
+  const auto& symbols = analysis.names.symbols();
+  for (const Address address : named) {
+    const ElfSymbol* symbol = analysis.names.symbol_at(address);
+    if (symbol == nullptr) continue;
+    const auto next = symbols.upper_bound(address);
+    data.push_back({address, std::min(next == symbols.end() ? ~Address{0} : next->first,
+                                      symbol->section->memory.high)});
+  }
+  return data;
+}
+
+TypeId type_of(const Analysis& analysis, Element element, uint64_t size) {
+  TablesDraft& tables = analysis.tables;
+  const TypeId scalar = add_scalar_type(tables, element.name, element.kind, element.size);
+  const auto length = static_cast<uint32_t>(size / element.size);
+  return length == 1 ? scalar : add_row(tables.types, array_type(tables, scalar, length));
+}
+
+}  // namespace
+
+std::vector<Variable> find_data_labels(const Analysis& analysis) {
+  const Ranges data = assembly_data(analysis);
+  Declarations declarations;
+  for (FileId file = 0; !data.empty() && file < analysis.tables.files.size(); file++) {
+    read_declarations(analysis.sources.lines_of(file), declarations);
+  }
+
+  std::vector<Variable> variables;
+  const auto& symbols = analysis.names.symbols();
+  for (const Range range : data) {
+    const auto end = symbols.lower_bound(range.high);
+    for (auto at = symbols.lower_bound(range.low); at != end; ++at) {
+      const ElfSymbol& symbol = *at->second;
+      if (symbol.is_in_code() && symbol.type != STT_OBJECT) continue;
+      const uint64_t size = (std::next(at) == end ? range.high : std::next(at)->first) - at->first;
+      const auto declared = declarations.find(symbol.name);
+      const bool is_declared = declared != declarations.end() && declared->second.size <= size;
+      const Element element = is_declared ? declared->second : guess_element(size, analysis.abi());
+      variables.push_back(
+          analysis.tables.global_at(at->first, symbol.name, type_of(analysis, element, size)));
+    }
+  }
+  return variables;
+}
+
+}  // namespace framewalk

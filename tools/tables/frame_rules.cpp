@@ -1,0 +1,62 @@
+#include "tools/tables/frame_rules.h"
+
+#include <algorithm>
+
+namespace framewalk {
+
+Register register_numbered(uint64_t number, const Abi& abi) {
+  using enum Register;
+  constexpr std::array system_v_order = {ax, dx, cx, bx, si, di, bp, sp};
+  if (number >= abi.register_count) return none;
+  const bool is_reordered = &abi == &system_v_abi && number < system_v_order.size();
+  return is_reordered ? system_v_order[number] : static_cast<Register>(number);
+}
+
+FrameRules::FrameRules(const Analysis& analysis, const Subprogram& subprogram)
+    : analysis_(analysis), subprogram_(subprogram), complete_(find_complete_frame()) {}
+
+Location FrameRules::place(Register base, int64_t offset, std::optional<Address> since) const {
+  // Clang counts from where the prologue leaves ESP, even while arguments are being pushed.
+  const bool follows_register = since && !subprogram_.unit->is_from_clang();
+  const Rule rule = rule_at(follows_register ? *since : complete_);
+  if (rule.base == base && (base == Register::sp || base == Register::bp)) {
+    return {.code = {}, .offset = offset - rule.offset, .kind = LocationKind::frame};
+  }
+  return {.code = {}, .offset = offset, .kind = LocationKind::relative, .base = base};
+}
+
+FrameRules::Rule FrameRules::rule_at(Address address) const {
+  for (Dwarf_CFI* table : analysis_.debug.unwind_tables()) {
+    Dwarf_Frame* found = nullptr;
+    if (dwarf_cfi_addrframe(table, address, &found) != 0) continue;
+    const std::unique_ptr<Dwarf_Frame, decltype(&std::free)> frame(found, std::free);
+    Dwarf_Op* steps = nullptr;
+    size_t count = 0;
+    if (dwarf_frame_cfa(found, &steps, &count) == 0 && count == 1 && steps->atom == DW_OP_bregx) {
+      return {register_numbered(steps->number, abi()), static_cast<int64_t>(steps->number2)};
+    }
+  }
+  return {};
+}
+
+Address FrameRules::find_complete_frame() const {
+  const Range code = subprogram_.code.front();
+  const auto rows = subprogram_.unit->rows_within(code);
+  const auto marked = std::ranges::find_if(rows, &LineRow::ends_prologue);
+  if (marked != rows.end() && rule_at(marked->address).offset > abi().word_size) {
+    return marked->address;
+  }
+
+  // An optimised function may test for an early return before it builds its frame.
+  const CodeMap& map = analysis_.code;
+  const auto all = map.within(code);
+  const auto first = std::ranges::find_if(all, [&](const PlacedInstruction& placed) {
+    return map[placed].kind == InstructionKind::push ||
+           map[placed].kind == InstructionKind::adjust_stack;
+  });
+  const Instructions rest(first, all.end());
+  const size_t length = frame_setup_length(map, rest, abi(), subprogram_.unit);
+  return length < rest.size() ? rest[length].address : code.low;
+}
+
+}  // namespace framewalk

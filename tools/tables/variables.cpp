@@ -1,0 +1,143 @@
+// The variable table: each own function's parameters and locals, and then the globals.
+
+#include <algorithm>
+#include <utility>
+
+#include "tools/tables/locations.h"
+#include "tools/tables/stack_arguments.h"
+#include "tools/tables/types.h"
+
+namespace framewalk {
+namespace {
+
+// `this` is artificial too, but as a parameter. These are `__for_range`, `__func__` and the like.
+bool is_users(const Die& variable) {
+  const char* file = variable.file(DW_AT_decl_file);
+  return !variable.name().empty() && !variable.has(DW_AT_artificial) &&
+         (file == nullptr || !is_system_file(file));
+}
+
+// The entry that declares what this one is a compiled copy of.
+Die original_of(const Die& die) {
+  const std::optional<Die> origin = die.reference(DW_AT_abstract_origin);
+  return origin ? *origin : die;
+}
+
+std::vector<Die> parameters_of(const Die& function) {
+  std::vector<Die> parameters;
+  for (const Die& die : function.children()) {
+    if (die.tag() == DW_TAG_formal_parameter) parameters.push_back(die);
+    if (die.tag() == DW_TAG_GNU_formal_parameter_pack) {
+      std::ranges::copy(die.children(), std::back_inserter(parameters));
+    }
+  }
+  std::ranges::stable_sort(parameters, std::less(),
+                           [](const Die& die) { return original_of(die).identity(); });
+  return parameters;
+}
+
+bool is_variadic(const Die& function) {
+  const std::vector<Die> children = original_of(function).children();
+  return std::ranges::count(children, DW_TAG_unspecified_parameters, &Die::tag) > 0;
+}
+
+class VariableReader {
+ public:
+  explicit VariableReader(const Analysis& analysis)
+      : analysis_(analysis), tables_(analysis.tables), types_(analysis) {}
+
+  void describe(const FoundFunction& found, Function& function) {
+    const Subprogram& subprogram = *found.subprogram;
+    const FrameRules frame(analysis_, subprogram);
+    for (const Die& die : parameters_of(subprogram.die)) {
+      add(die, VariableKind::parameter, subprogram.code, frame);
+    }
+    add_locals(subprogram.die, subprogram.code, frame);
+    function.variables = add_rows(tables_.variables, std::exchange(found_, {}));
+
+    function.result = types_.read(subprogram.die.type(), &frame);
+    const auto bytes =
+        count_argument_bytes(analysis_, function, !subprogram.die.has(DW_AT_external));
+    if (found.is_copy || !bytes) {
+      function.result = no_row;
+      return;
+    }
+    function.argument_bytes = *bytes;
+    function.traits.add(FunctionTrait::described);
+    if (is_variadic(subprogram.die)) function.traits.add(FunctionTrait::variadic);
+  }
+
+  std::vector<Variable> globals() {
+    for (const Unit& unit : analysis_.debug.units()) add_globals(unit.die);
+    for (const Variable& label : find_data_labels(analysis_)) {
+      const auto address = static_cast<Address>(tables_.locations_of(label).front().offset);
+      if (!global_addresses_.contains(address)) found_.push_back(label);
+    }
+    return std::exchange(found_, {});
+  }
+
+ private:
+  void add(const Die& die, VariableKind kind, const Ranges& scope, const FrameRules& frame) {
+    const TypeId type = types_.read(die.type(), &frame);
+    if (type == no_row) return;
+    found_.push_back({tables_.add_string(die.name()), type,
+                      add_rows(tables_.locations, locations_of(die, scope, frame)), kind});
+  }
+
+  // The parameters of an inlined call are locals of the function that it is inlined in.
+  void add_locals(const Die& block, const Ranges& scope, const FrameRules& frame) {
+    const std::vector<Die> children = block.children();
+    for (const Die& die : children) {
+      const bool is_local =
+          die.tag() == DW_TAG_variable ||
+          (die.tag() == DW_TAG_formal_parameter && block.tag() == DW_TAG_inlined_subroutine);
+      if (is_local && is_users(die) && !die.has(DW_AT_external) && !fixed_address_of(die)) {
+        add(die, VariableKind::local, scope, frame);
+      }
+    }
+    for (const Die& die : children) {
+      if (die.tag() != DW_TAG_lexical_block && die.tag() != DW_TAG_inlined_subroutine) continue;
+      if (const Ranges inner = die.ranges(); !inner.empty()) add_locals(die, inner, frame);
+    }
+  }
+
+  void add_globals(const Die& parent) {
+    for (const Die& die : parent.children()) {
+      if (die.tag() == DW_TAG_variable) add_global(die);
+      add_globals(die);
+    }
+  }
+
+  void add_global(const Die& die) {
+    const std::optional<Address> address = fixed_address_of(die);
+    if (!address || analysis_.elf.section_at(*address) == nullptr || !is_users(die)) return;
+    const TypeId type = types_.read(die.type(), nullptr);
+    if (type == no_row || !global_addresses_.insert(*address).second) return;
+    // Only the linker's name has the namespace or the class in it.
+    const std::string_view symbol = die.text(DW_AT_linkage_name);
+    const bool is_qualified = symbol.starts_with("_ZN");
+    found_.push_back(tables_.global_at(
+        *address, is_qualified ? readable_name(symbol) : std::string(die.name()), type));
+  }
+
+  const Analysis& analysis_;
+  TablesDraft& tables_;
+  TypeReader types_;
+  std::vector<Variable> found_;  // Reading a type may add a row, so these are added together.
+  std::set<Address> global_addresses_;
+};
+
+}  // namespace
+
+void add_variables(const Analysis& analysis, const std::vector<FoundFunction>& functions) {
+  VariableReader reader(analysis);
+  for (FunctionId id = 0; id < functions.size(); id++) {
+    const FoundFunction& found = functions[id];
+    if (found.subprogram != nullptr && !found.traits.has(FunctionTrait::cold_part)) {
+      reader.describe(found, analysis.tables.functions[id]);
+    }
+  }
+  analysis.tables.header.globals = add_rows(analysis.tables.variables, reader.globals());
+}
+
+}  // namespace framewalk
