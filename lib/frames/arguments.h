@@ -8,6 +8,9 @@
 
 namespace framewalk {
 
+// What `main` is given, whether it asks for them or not.
+constexpr std::array<std::string_view, 3> main_arguments = {"argc", "argv", "envp"};
+
 struct Argument {
   FunctionId callee = no_row;  // no_row for a call through a pointer that has not been made yet.
   uint32_t offset = 0;         // From the first byte of the callee's stack arguments.

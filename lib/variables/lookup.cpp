@@ -80,6 +80,11 @@ uint64_t size_of(const Run& run, const Frame& frame, TypeId id) {
                : 0;
 }
 
+struct Holds {
+  Address address;
+  bool operator()(const Holder& holder) const { return holder.memory().contains(address); }
+};
+
 template <typename Test>
 std::optional<Holder> find_among(const Run& run, const Frame& frame,
                                  std::span<const Variable> variables, Test test) {
@@ -116,22 +121,25 @@ std::optional<Holder> variable_named(const Run& run, std::string_view name) {
   return local ? local : find_among(run, frame, run.program().globals(), has_name);
 }
 
+std::optional<Holder> variable_in(const Run& run, const Frame& frame, Address address) {
+  return find_among(run, frame, variables_of(run, frame), Holds{address});
+}
+
 std::optional<Holder> variable_holding(const Run& run, Address address) {
-  const auto holds = [&](const Holder& holder) { return holder.memory().contains(address); };
   const Address sp = run.registers().sp();
   const bool in_red_zone = address < sp && sp - address <= run.abi().red_zone;
   const std::optional<uint32_t> stack =
       in_red_zone ? run.state().stack : stack_holding(run, address);
   if (stack) {
-    Frame frame = frame_holding(run, *stack, address);
-    if (auto local = find_among(run, frame, variables_of(run, frame), holds)) return local;
+    const Frame frame = frame_holding(run, *stack, address);
+    if (auto local = variable_in(run, frame, address)) return local;
     if (!frame.innermost) {
-      frame = frame_at(run, *stack, frame.depth + 1);
-      if (auto argument = find_among(run, frame, variables_of(run, frame), holds)) return argument;
+      const Frame callee = frame_at(run, *stack, frame.depth + 1);
+      if (auto argument = variable_in(run, callee, address)) return argument;
     }
   }
   if (run.state().layout.stack.contains(address)) return std::nullopt;
-  return find_among(run, {}, run.program().globals(), holds);
+  return find_among(run, {}, run.program().globals(), Holds{address});
 }
 
 }  // namespace framewalk

@@ -36,6 +36,9 @@ std::span<const Variable> variables_of(const Run& run, const Frame& frame);
 // As the source would understand `name` here: in the innermost own frame, or else a global.
 std::optional<Holder> variable_named(const Run& run, std::string_view name);
 
+// The variable of this frame's function of which `address` is a part.
+std::optional<Holder> variable_in(const Run& run, const Frame& frame, Address address);
+
 // The local, stack argument or global of which `address` is a part.
 std::optional<Holder> variable_holding(const Run& run, Address address);
 

@@ -1,0 +1,197 @@
+#include "host_tests/support/linux_processor.h"
+
+#include <elf.h>
+
+#include <set>
+
+#include "host_tests/support/traced_process.h"
+#include "lib/linux/system_calls.h"
+
+namespace framewalk {
+namespace {
+
+constexpr size_t store_size = 64 * mib;
+
+// What libc needs of Linux. Input, output and the end are answered here, and the rest refused.
+const std::set<std::string_view> passed_to_linux = {
+    "brk",   "set_thread_area", "arch_prctl",    "mprotect",       "futex",
+    "ioctl", "statx",           "newfstatat",    "getpid",         "gettid",
+    "time",  "gettimeofday",    "clock_gettime", "rt_sigprocmask", "clock_gettime64"};
+
+std::vector<std::string> split_arguments(const Program& program, std::string_view rest) {
+  std::vector<std::string> words = {std::string(program.name())};
+  for (; !rest.empty(); rest.remove_prefix(words.back().size() + 1)) {
+    words.emplace_back(rest.substr(0, rest.find('\0')));
+  }
+  return words;
+}
+
+}  // namespace
+
+LinuxProcessor::LinuxProcessor(size_t history_size)
+    : history_size_(history_size),
+      arena_(new std::max_align_t[(history_size + store_size) / sizeof(std::max_align_t)]) {}
+
+LinuxProcessor::~LinuxProcessor() = default;
+
+tl::expected<void, ProgramError> LinuxProcessor::load(const Program& program,
+                                                      std::string_view arguments) {
+  process_ = std::make_unique<TracedProcess>(program, split_arguments(program, arguments));
+  hide_vdso(program.abi());
+  input_.reset();
+
+  Registers registers;
+  for (const Register name : program.abi().registers()) registers[name] = process_->value(name);
+  registers.ip = process_->ip();
+  registers.flags = FlagSet::from_bits(process_->flags() & EntryHeader::flag_mask);
+  const Address top = process_->stack_top();
+
+  const MutableBytes arena(reinterpret_cast<uint8_t*>(arena_.get()), history_size_ + store_size);
+  recording_.emplace(program, arena, history_size_);
+  recording_->start(registers, process_->floats(),
+                    {.stack = {top - TracedProcess::stack_size, top}},
+                    process_->read(registers.sp(), top - registers.sp()));
+  return {};
+}
+
+// The vdso is code that the program's tables do not know. Without it, libc uses `int 0x80`.
+void LinuxProcessor::hide_vdso(const Abi& abi) const {
+  const auto word_at = [&](Address address) {
+    return truncate(framewalk::load<Word>(process_->memory(address, sizeof(Word))), abi.word_size);
+  };
+  Address at = process_->value(Register::sp);
+  at += (word_at(at) + 2) * abi.word_size;
+  while (word_at(at) != 0) at += abi.word_size;
+  for (at += abi.word_size; word_at(at) != AT_NULL; at += 2 * abi.word_size) {
+    if (word_at(at) == AT_SYSINFO || word_at(at) == AT_SYSINFO_EHDR) {
+      process_->write(at, bytes_of(uint32_t{AT_IGNORE}));
+    }
+  }
+}
+
+Pause LinuxProcessor::run(Goal& goal, uint32_t slice) {
+  const Run& present = recording_->present();
+  if (present.state().ended()) return Pause::reached;
+  for (; slice > 0; slice--) {
+    if (recording_->next_instruction().kind != InstructionKind::system_call) {
+      execute();
+    } else if (!answer_system_call()) {
+      return Pause::wants_input;
+    }
+    if (goal.reached(present)) return Pause::reached;
+  }
+  return Pause::out_of_steps;
+}
+
+std::vector<uint8_t> LinuxProcessor::real_memory(Range range) const {
+  return process_->read(range.low, range.size());
+}
+
+void LinuxProcessor::execute() {
+  const siginfo_t signal = process_->step();
+  if (signal.si_signo != SIGTRAP) {
+    return record_fault(signal.si_signo, signal.si_code, reinterpret_cast<Address>(signal.si_addr));
+  }
+  if (recording_->next_instruction().traits.has(Trait::writes_float)) {
+    recording_->record_floats(process_->floats());
+  }
+  recording_->record_step(*process_);
+}
+
+// Back from the signal to the exception (Intel SDM volume 3, tables 6-1 and figure 4-12).
+void LinuxProcessor::record_fault(int signal, int code, Address address) {
+  Ending ending{.kind = EndingKind::faulted};
+  if (signal == SIGILL) ending.vector = 6;
+  if (signal == SIGBUS) ending.vector = 12;
+  if (signal == SIGSEGV) ending.vector = code == SI_KERNEL ? 13 : 14;
+  if (signal == SIGSEGV && code != SI_KERNEL) {
+    const Instruction& next = recording_->next_instruction();
+    const Run& run = recording_->present();
+    const bool writing = range_of(run, next, next.write, run.registers()).contains(address);
+    ending.code = 4U | (writing ? 2U : 0U) | (code == SEGV_ACCERR ? 1U : 0U);
+    ending.address = address;
+  }
+  recording_->record_ending(ending);
+}
+
+Word LinuxProcessor::argument(size_t index) const {
+  const Abi& abi = system_call_abi(recording_->next_instruction());
+  return process_->value(abi.system_call_arguments[index]) & abi.word_mask;
+}
+
+bool LinuxProcessor::answer_system_call() {
+  const Instruction& instruction = recording_->next_instruction();
+  const std::string_view name =
+      system_call_name(system_call_abi(instruction), process_->value(Register::ax));
+  if (name == "read" && !input_) return false;
+
+  std::optional<Ending> ending;
+  if (passed_to_linux.contains(name)) {
+    pass_to_linux(name);
+  } else {
+    int64_t result = -no_such_system_call;
+    if (name == "read") result = read_input();
+    if (name == "write") result = write_output(argument(1), argument(2));
+    if (name == "exit" || name == "exit_group") {
+      ending = {.kind = EndingKind::exited, .code = static_cast<uint8_t>(argument(0))};
+    }
+    if (name == "tgkill") {
+      ending = {.kind = EndingKind::signalled, .code = static_cast<uint8_t>(argument(2))};
+    }
+    if (ending) result = static_cast<int64_t>(process_->value(Register::ax));
+    process_->skip_system_call(instruction, result);
+  }
+  if (ending) {
+    recording_->record_last_step(*process_, *ending);
+  } else {
+    recording_->record_step(*process_);
+  }
+  return true;
+}
+
+// Whatever has changed near the addresses among the arguments is what Linux wrote.
+void LinuxProcessor::pass_to_linux(std::string_view name) {
+  constexpr size_t reach = 256;
+  const size_t count = system_call_abi(recording_->next_instruction()).system_call_arguments.size();
+  std::vector<std::pair<Address, std::vector<uint8_t>>> before;
+  for (size_t index = 0; index < count; index++) {
+    before.emplace_back(argument(index), process_->read(argument(index), reach));
+  }
+  process_->step();
+  for (const auto& [address, old] : before) {
+    const std::vector<uint8_t> now = process_->read(address, old.size());
+    const size_t same_at_end =
+        std::mismatch(now.rbegin(), now.rend(), old.rbegin()).first - now.rbegin();
+    recording_->record_transfer(address, Bytes(now).first(now.size() - same_at_end));
+  }
+
+  Layout layout = recording_->present().state().layout;
+  if (name == "brk") {
+    layout.heap.high = process_->value(Register::ax);
+    if (layout.heap.low == 0) layout.heap.low = layout.heap.high;
+    recording_->record_release({layout.heap.high, recording_->present().state().layout.heap.high});
+  }
+  if (name == "arch_prctl") layout.fs_base = process_->fs_base();
+  if (name == "set_thread_area")
+    layout.gs_base = framewalk::load<uint32_t>(before[0].second.data() + 4);
+  if (layout != recording_->present().state().layout) recording_->record_layout(layout);
+}
+
+int64_t LinuxProcessor::read_input() {
+  std::vector<uint8_t>& input = *input_;
+  const Bytes taken = Bytes(input).first(std::min<size_t>(input.size(), argument(2)));
+  if (!process_->write(argument(1), taken)) return -EFAULT;
+  recording_->record_transfer(argument(1), taken);
+  const auto count = std::ssize(taken);
+  input.erase(input.begin(), input.begin() + count);
+  if (input.empty()) input_.reset();
+  return count;
+}
+
+int64_t LinuxProcessor::write_output(Address address, Word size) {
+  const std::vector<uint8_t> bytes = process_->read(address, std::min<Word>(size, mib));
+  recording_->record_output(argument(0) == STDERR_FILENO ? Channel::error : Channel::out, bytes);
+  return std::ssize(bytes);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,50 @@
+// A Processor for the host: Linux executes the program, so a test can record one without QEMU.
+// It takes some tens of microseconds a step, and libc needs 12,000 steps to start.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "lib/run/processor.h"
+
+namespace framewalk {
+
+class TracedProcess;
+
+class LinuxProcessor final : public Processor {
+ public:
+  static constexpr size_t default_history_size = 32 * mib;
+
+  explicit LinuxProcessor(size_t history_size = default_history_size);
+  ~LinuxProcessor();
+
+  tl::expected<void, ProgramError> load(const Program& program,
+                                        std::string_view arguments) override;
+  Pause run(Goal& goal, uint32_t slice) override;
+  void give_input(Bytes bytes) override { input_.emplace(bytes.begin(), bytes.end()); }
+  Recording& recording() override { return *recording_; }
+
+  // What the process really holds there.
+  std::vector<uint8_t> real_memory(Range range) const;
+
+ private:
+  void hide_vdso(const Abi& abi) const;
+  void execute();
+  void record_fault(int signal, int code, Address address);
+
+  // False if the call must wait for input.
+  bool answer_system_call();
+  void pass_to_linux(std::string_view name);
+  Word argument(size_t index) const;
+  int64_t read_input();
+  int64_t write_output(Address address, Word size);
+
+  size_t history_size_;
+  std::unique_ptr<std::max_align_t[]> arena_;
+  std::optional<Recording> recording_;
+  std::unique_ptr<TracedProcess> process_;
+  std::optional<std::vector<uint8_t>> input_;
+};
+
+}  // namespace framewalk

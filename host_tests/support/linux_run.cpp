@@ -1,0 +1,57 @@
+#include "host_tests/support/linux_run.h"
+
+#include "lib/run/output.h"
+#include "tools/support/files.h"
+
+namespace framewalk {
+
+LinuxRun::LinuxRun(TestProgram built, LinuxRunOptions options)
+    : built_(std::move(built)), options_(std::move(options)), processor_(options_.history_size) {
+  processor_.load(program(), options_.arguments);
+  Goal start = Goal::until(run(), Where::at_address(program().start())).passing_findings();
+  if (!start.reached(run())) run_until(start);
+}
+
+void LinuxRun::run_until(Goal goal) {
+  while (!ended()) {
+    const StepNumber limit = run().state().started ? options_.max_steps : UINT32_MAX;
+    if (run().step_number() >= limit) {
+      return processor_.recording().record_ending({.kind = EndingKind::step_limit});
+    }
+    const auto slice =
+        run().state().started ? static_cast<uint32_t>(limit - run().step_number()) : 1;
+    const Pause pause = processor_.run(goal, slice);
+    if (pause == Pause::reached) return;
+    if (pause == Pause::wants_input) {
+      processor_.give_input(as_bytes(options_.input.substr(0, Processor::max_input)));
+      options_.input.erase(0, Processor::max_input);
+    }
+  }
+}
+
+void LinuxRun::step(uint32_t count) {
+  for (; count > 0; count--) run_until(Goal::step(run()).passing_findings());
+}
+
+void LinuxRun::run_to(std::string_view where, uint32_t hit) {
+  const auto place = Where::parse(program(), where);
+  if (!place) throw Failure(std::string(place.error()));
+  run_until(Goal::until(run(), *place, hit).passing_findings());
+  if (ended()) throw Failure("the program ended before " + std::string(where));
+}
+
+void LinuxRun::run_to_end() { run_until(Goal::end(run()).passing_findings()); }
+
+std::string LinuxRun::output() {
+  std::string text;
+  for (uint32_t at = 0; at < run().state().output_size; at++) text += output_at(run(), at).letter;
+  return text;
+}
+
+std::vector<Finding> LinuxRun::findings() {
+  std::vector<Finding> all(run().state().finding_count);
+  for (uint32_t at = 0; at < all.size(); at++) all[at] = finding_at(run(), at);
+  return all;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,18 @@
+// What a function's description says about its frame, whether or not the function is running.
+#pragma once
+
+#include "lib/variables/lookup.h"
+
+namespace framewalk {
+
+// The parameter that lies at `address`, in a call whose stack arguments begin at `base`.
+std::optional<Holder> parameter_at(const Program& program, FunctionId callee, Address base,
+                                   Address address);
+
+// Whether its first stack argument is the hidden pointer to where a struct is returned.
+bool takes_result_pointer(const Program& program, FunctionId callee);
+
+// The local that an instruction writes through the frame pointer, or null.
+const Variable* variable_written_by(const Program& program, SiteId site);
+
+}  // namespace framewalk

@@ -1,0 +1,127 @@
+#include "lib/variables/targets.h"
+
+#include "lib/frames/stacks.h"
+#include "lib/run/memory.h"
+#include "lib/variables/piece.h"
+#include "lib/variables/values.h"
+
+namespace framewalk {
+namespace {
+
+constexpr uint32_t max_letters = 32;
+
+bool is_printable(Word letter) { return letter >= ' ' && letter <= '~'; }
+
+// Whether bytes of no known type read as a string: some text, and then a zero or more text.
+bool looks_like_string(const Run& run, Address address) {
+  constexpr uint32_t enough = 4;
+  for (uint32_t length = 0; length < enough; length++) {
+    const std::optional<Word> letter = read_number(run, address + length, 1);
+    if (letter == 0U) return length > 1;
+    if (!letter || !(is_printable(*letter) || letter == Word{'\n'} || letter == Word{'\t'})) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Descends to the part that `address` lies in. It stops early at a piece that begins there and is
+// what was expected, so that a pointer to a struct is not taken for one to its first field.
+Path path_to(const Program& program, const Holder& holder, Address address, const Type* expected) {
+  Path path("{}", program.text(holder.variable->name));
+  Piece piece = whole_of(program, holder);
+  while (piece.type != expected || piece.memory().low != address) {
+    const uint64_t count = part_count(program, piece);
+    uint64_t index = first_part_from(program, piece, address);
+    while (index < count && !part_of(program, piece, index).memory().contains(address)) index++;
+    if (index >= count) break;
+    piece = part_of(program, piece, index);
+    append_selector(path, program, piece, index);
+  }
+  return path;
+}
+
+void append_variable_target(TextWriter text, const Run& run, const Holder& holder, Address address,
+                            const Type* expected) {
+  const Program& program = run.program();
+  if (expected == nullptr) expected = whole_of(program, holder).type;
+  text.add("&{}", path_to(program, holder, address, expected));
+  if (holder.function != no_row) text.add(" in {}", program.function_name(holder.function));
+}
+
+bool append_stack_target(TextWriter text, const Run& run, Address address) {
+  const std::optional<uint32_t> stack = stack_holding(run, address);
+  if (!stack) {
+    const Address sp = run.registers().sp();
+    if (!run.state().layout.stack.contains(address)) return false;
+    text.append(sp - address <= run.abi().red_zone ? "into the red zone" : "into dead stack");
+    return true;
+  }
+  const Frame frame = frame_holding(run, *stack, address);
+  if (!frame.own() || address >= frame.memory.high) return false;
+  text.add("into {}'s frame", run.program().function_name(frame.function));
+  return true;
+}
+
+}  // namespace
+
+void append_letter(TextWriter text, uint8_t letter, char quote) {
+  constexpr std::string_view named("\n\t\r\\\0", 5);
+  constexpr std::string_view names = "ntr\\0";
+  const auto as_char = static_cast<char>(letter);
+  if (const size_t at = named.find(as_char); at != named.npos) return text.add("\\{}", names[at]);
+  if (as_char == quote) return text.add("\\{}", quote);
+  if (is_printable(letter)) return text.append(as_char);
+  text.add("\\x{}", Hex{letter, 2});
+}
+
+void append_string(TextWriter text, const Run& run, Range range) {
+  text.append('"');
+  for (Address at = range.low; at < range.high; at++) {
+    const Word letter = read_number(run, at, 1).value_or(0);
+    if (letter == 0) break;
+    if (at - range.low == max_letters) return text.append("\"...");
+    append_letter(text, static_cast<uint8_t>(letter), '"');
+  }
+  text.append('"');
+}
+
+void append_path(TextWriter text, const Run& run, const Holder& holder, Address address) {
+  text.append(path_to(run.program(), holder, address, nullptr).view());
+}
+
+bool append_typed_target(TextWriter text, const Run& run, Address address, const Type* expected) {
+  const Program& program = run.program();
+  if (!read_number(run, address, 1)) return false;
+  const std::optional<Holder> holder = variable_holding(run, address);
+  if (holder && holder->function != no_row) {
+    append_variable_target(text, run, *holder, address, expected);
+    return true;
+  }
+  if (append_stack_target(text, run, address)) return true;
+
+  if (program.is_code(address) && (!holder || program.site_at(address) != no_row)) {
+    const FunctionId function = program.function_at(address);
+    if (function != no_row && program.functions()[function].code.low == address) {
+      text.add("&{}", program.function_name(function));
+    } else {
+      append_place(text, program, address);
+    }
+    return true;
+  }
+  const bool may_be_text = !holder || is_text(program, whole_of(program, *holder));
+  if (expected != nullptr ? expected->kind == TypeKind::character
+                          : may_be_text && looks_like_string(run, address)) {
+    // Assembly often ends a string where the next label begins, with no zero.
+    append_string(text, run, {address, holder ? holder->memory().high : address + kib});
+    return true;
+  }
+  if (holder) append_variable_target(text, run, *holder, address, expected);
+  return holder.has_value();
+}
+
+bool append_target(TextWriter text, const Run& run, Address address) {
+  return append_typed_target(text, run, address, nullptr);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,17 @@
+// The parts of values.h that say what an address leads to, as the value printer needs them.
+#pragma once
+
+#include "lib/variables/lookup.h"
+
+namespace framewalk {
+
+// As append_target. `expected` is what the pointer is declared to point at, or null.
+bool append_typed_target(TextWriter text, const Run& run, Address address, const Type* expected);
+
+// In double quotes, up to the first zero or the end of `range`; a long one is cut with "...".
+void append_string(TextWriter text, const Run& run, Range range);
+
+// As C would spell it between two of `quote`.
+void append_letter(TextWriter text, uint8_t letter, char quote);
+
+}  // namespace framewalk
