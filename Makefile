@@ -23,6 +23,7 @@ LIB_SOURCES := $(call sources,lib,*.cpp)
 include mk/setup.mk
 include mk/tools.mk
 include mk/demos.mk
+include mk/linux.mk
 include mk/kernel.mk
 include mk/image.mk
 include mk/tests.mk
