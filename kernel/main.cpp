@@ -5,6 +5,7 @@
 #include "kernel/cpu/gdt.h"
 #include "kernel/cpu/traps.h"
 #include "kernel/devices/power.h"
+#include "kernel/headless.h"
 #include "kernel/machine.h"
 #include "kernel/memory/allocator.h"
 #include "kernel/memory/paging.h"
@@ -48,6 +49,7 @@ extern "C" [[noreturn]] void kernel_main(uint32_t multiboot_information) {
   init_keyboards(options);
   init_catalogue(boot);
   crash_on_request(options.crash);
+  if (options.headless == Switch::on) run_headless();
   run_interactive();
 }
 

@@ -6,10 +6,13 @@ namespace framewalk {
 
 extern "C" void double_fault_entry();
 
+// A TSS must not straddle two pages.
+extern "C" {
+alignas(128) constinit TaskState main_task{};
+}
+
 namespace {
 
-// A TSS must not straddle two pages.
-alignas(128) constinit TaskState main_task{};
 alignas(128) constinit TaskState double_fault_task{};
 
 // A double fault usually means that the kernel's stack is full, so its handler has its own.

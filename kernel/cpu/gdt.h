@@ -18,10 +18,7 @@ constexpr uint16_t user_code_64 = 0x33;
 constexpr uint16_t task_state_64 = 0x40;  // Takes two slots.
 constexpr uint16_t task_state = 0x50;
 constexpr uint16_t double_fault_task = 0x58;
-constexpr uint16_t first_thread_area = 0x63;
 }  // namespace selector
-
-constexpr uint32_t thread_area_count = 3;
 
 extern "C" std::array<SegmentDescriptor, 15> gdt;
 

@@ -91,6 +91,16 @@ inline void invalidate_page(uint32_t address) {
   asm volatile("invlpg (%0)" : : "r"(address) : "memory");
 }
 
+inline void load_fs(uint16_t selector) { asm volatile("mov %0, %%fs" : : "r"(selector)); }
+inline void load_gs(uint16_t selector) { asm volatile("mov %0, %%gs" : : "r"(selector)); }
+
+struct FloatRegisters;
+inline void save_floats(FloatRegisters& into) {
+  asm volatile("fxsave (%0)" : : "r"(&into) : "memory");
+}
+inline void restore_floats(const FloatRegisters& from) {
+  asm volatile("fxrstor (%0)" : : "r"(&from) : "memory");
+}
 inline void reset_x87() { asm volatile("fninit"); }
 inline void raise_breakpoint() { asm volatile("int3"); }
 

@@ -1,39 +1,19 @@
-; The one way into the kernel. Every vector builds a TrapFrame (traps.h) and calls handle_trap.
+; The one way into the kernel. A trap in a program goes back to the code that resumed it. One in
+; the kernel builds a TrapFrame (traps.h) and calls handle_trap.
 
-%include "boot/layout.inc"
+%include "kernel/cpu/traps.inc"
 
-extern handle_trap, handle_double_fault
-global trap_stubs, trap_entry, trap_return, double_fault_entry
-
-STUB_SIZE equ 16
-
-; Loads a segment register only if it differs. That is rare, and a load is slow under QEMU.
-%macro ensure_segment 2
-        xor eax, eax
-        mov ax, %1
-        cmp eax, %2
-        je %%same
-        mov eax, %2
-        mov %1, eax
-%%same:
-%endmacro
+extern handle_trap, handle_double_fault, leave_program_32
+global trap_stubs, trap_entry, double_fault_entry
 
 section .text align=STUB_SIZE
 
-; The CPU does not say which vector it took, and pushes an error code for only some of them.
 trap_stubs:
-%assign vector 0
-%rep 256
-  %if !(vector == 8 || (vector >= 10 && vector <= 14) || vector == 17 || vector == 21)
-        push 0
-  %endif
-        push vector
-        jmp trap_entry
-        align STUB_SIZE
-  %assign vector vector + 1
-%endrep
+        trap_stubs_to trap_entry
 
 trap_entry:
+        test byte [esp + 12], 3     ; The ring, in the saved CS.
+        jnz leave_program_32
         pushad
         xor eax, eax
         mov ax, ds
@@ -47,8 +27,6 @@ trap_entry:
         call handle_trap
         add esp, 4
 
-; Resumes the code that the TrapFrame at ESP describes.
-trap_return:
         pop ebx
         ensure_segment es, ebx
         pop ebx

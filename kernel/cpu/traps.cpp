@@ -9,19 +9,9 @@
 
 namespace framewalk {
 
-constexpr uint32_t vector_count = 256;
-extern "C" const std::array<std::array<uint8_t, 16>, vector_count> trap_stubs;
+extern "C" const TrapStubs trap_stubs;
 
 namespace {
-
-// An entry of the IDT (Intel SDM volume 3, "IDT Descriptors").
-struct Gate {
-  uint16_t offset_low;
-  uint16_t selector;
-  uint16_t flags;
-  uint16_t offset_high;
-};
-static_assert(sizeof(Gate) == 8);
 
 constexpr uint16_t interrupt_gate = 0x8E00;
 constexpr uint16_t task_gate = 0x8500;
@@ -30,24 +20,8 @@ constexpr uint16_t open_to_ring_3 = 0x6000;
 constinit std::array<Gate, vector_count> idt{};
 constinit uint32_t stray_interrupts = 0;
 
-Gate gate_for(Vector vector) {
-  if (vector == Vector::double_fault) return {0, selector::double_fault_task, task_gate, 0};
-  const bool programs_may_raise =
-      vector == Vector::system_call || vector == Vector::breakpoint || vector == Vector::overflow;
-  const uint32_t stub = address_of(&trap_stubs[static_cast<uint32_t>(vector)]);
-  return {static_cast<uint16_t>(stub), selector::kernel_code,
-          programs_may_raise ? uint16_t{interrupt_gate | open_to_ring_3} : interrupt_gate,
-          static_cast<uint16_t>(stub >> 16)};
-}
-
 bool comes_from_a_device(Vector vector) {
   return vector == Vector::nmi || (vector >= Vector::pit && vector != Vector::system_call);
-}
-
-void handle_interrupt(Vector vector) {
-  if (vector == Vector::apic_timer || vector == Vector::pit) return handle_clock_interrupt();
-  stray_interrupts++;
-  if (vector != Vector::nmi) end_apic_interrupt();
 }
 
 [[noreturn]] void panic_at(const TrapFrame& frame) {
@@ -59,20 +33,40 @@ void handle_interrupt(Vector vector) {
               Hex{frame.error_code});
   }
   // Within ring 0 the CPU stays on the same stack, so the old ESP is where the frame ends.
-  panic(cause, {frame.eip, address_of(&frame.esp), frame.ebp});
+  panic(cause, {frame.eip, address_of(&frame + 1), frame.ebp});
 }
 
 }  // namespace
 
+Gate interrupt_gate_to(const TrapStubs& stubs, Vector vector, uint16_t code_selector) {
+  const bool programs_may_raise =
+      vector == Vector::system_call || vector == Vector::breakpoint || vector == Vector::overflow;
+  const uint32_t stub = address_of(&stubs[static_cast<uint32_t>(vector)]);
+  return {static_cast<uint16_t>(stub), code_selector,
+          programs_may_raise ? uint16_t{interrupt_gate | open_to_ring_3} : interrupt_gate,
+          static_cast<uint16_t>(stub >> 16)};
+}
+
 void init_traps() {
   for (uint32_t vector = 0; vector < vector_count; vector++) {
-    idt[vector] = gate_for(static_cast<Vector>(vector));
+    idt[vector] = interrupt_gate_to(trap_stubs, static_cast<Vector>(vector), selector::kernel_code);
   }
-  load_idt({sizeof idt - 1, address_of(&idt)});
+  idt[static_cast<size_t>(Vector::double_fault)] = {0, selector::double_fault_task, task_gate, 0};
+  load_kernel_idt();
+}
+
+void load_kernel_idt() { load_idt({sizeof idt - 1, address_of(&idt)}); }
+
+void handle_interrupt(Vector vector) {
+  if (vector == Vector::apic_timer || vector == Vector::pit) return handle_clock_interrupt();
+  stray_interrupts++;
+  if (vector != Vector::nmi) end_apic_interrupt();
 }
 
 void handle_trap(TrapFrame& frame) {
   if (comes_from_a_device(frame.vector)) return handle_interrupt(frame.vector);
+  // A program's `mov ss` can hold a debug trap back until the CPU is in the kernel.
+  if (frame.vector == Vector::debug) return;
   panic_at(frame);
 }
 

@@ -32,20 +32,35 @@ enum class Vector : uint32_t {
   apic_spurious = 0xFF,
 };
 
-// What trap_entry.asm leaves on the stack, lowest address first.
+// What trap_entry.asm leaves on the stack after a trap in the kernel, lowest address first.
 struct TrapFrame {
   uint32_t es, ds;
   uint32_t edi, esi, ebp, pushad_esp, ebx, edx, ecx, eax;
   Vector vector;
   uint32_t error_code;
   uint32_t eip, cs, eflags;
-  uint32_t esp, ss;  // The CPU pushes these two only when it comes from ring 3.
-
-  bool from_program() const { return (cs & 3) != 0; }
 };
-static_assert(sizeof(TrapFrame) == 68);
+static_assert(sizeof(TrapFrame) == 60);
+
+// An entry of the IDT (Intel SDM volume 3, "IDT Descriptors").
+struct Gate {
+  uint16_t offset_low;
+  uint16_t selector;
+  uint16_t flags;
+  uint16_t offset_high;
+};
+static_assert(sizeof(Gate) == 8);
+
+constexpr uint32_t vector_count = 256;
+using TrapStubs = std::array<std::array<uint8_t, 16>, vector_count>;
+
+Gate interrupt_gate_to(const TrapStubs& stubs, Vector vector, uint16_t code_selector);
 
 void init_traps();
+void load_kernel_idt();
+
+// For a vector that comes from a device.
+void handle_interrupt(Vector vector);
 
 extern "C" void handle_trap(TrapFrame& frame);
 

@@ -48,6 +48,7 @@ bool set_option(BootOptions& options, std::string_view name, std::string_view va
     return !value.empty();
   }
   if (name == "tour") return set_switch(options.tour, value);
+  if (name == "headless") return set_switch(options.headless, value);
   if (name == "size") return set_size(options.size, value);
   if (name == "scale") return set_scale(options.scale, value);
   if (name == "firmware") return set_choice(options.firmware, value, {"bios", "uefi32", "uefi64"});

@@ -24,6 +24,7 @@ struct BootOptions {
   uint32_t scale = 0;  // Of the framebuffer's font. 0 picks one.
   Firmware firmware = Firmware::bios;
   Crash crash = Crash::none;
+  Switch headless = Switch::off;  // On: the `framewalk` command drives the kernel.
 
   // The drivers. Only `usb` tells automatic from on: see wants_usb.
   Switch usb = Switch::automatic;

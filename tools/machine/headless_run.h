@@ -12,6 +12,8 @@
 
 namespace framewalk {
 
+class HeadlessMachine;
+
 // Called only when the program reads. Returns at most `most` bytes, or none at the end of the file.
 using InputSource = std::function<std::string(size_t most)>;
 InputSource input_from_text(std::string text);
@@ -45,6 +47,9 @@ class HeadlessRun {
 
   // Passes all findings.
   void run_to_end();
+
+  // For tests and benchmarks that look under the recording.
+  HeadlessMachine& machine();
 
  private:
   struct Parts;

@@ -9,6 +9,10 @@
 namespace framewalk {
 namespace {
 
+// QEMU's own model, with the instructions that courses teach and it lacks. Not AVX, whose registers
+// the kernel does not keep, nor rdrand, with which no run would repeat.
+constexpr const char* processor = "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+abm,+bmi1,+bmi2,+movbe";
+
 std::string plain_name(std::string name) {
   const auto is_special = [](unsigned char letter) {
     return std::isalnum(letter) == 0 && letter != '.' && letter != '-';
@@ -43,6 +47,7 @@ Command qemu_command(const QemuOptions& options, const TemporaryDirectory& folde
   };
   add("-name", "framewalk");
   add("-accel", "tcg");
+  add("-cpu", processor);
   add("-nic", "none");
   add("-monitor", "none");
   add("-m", std::to_string(options.memory_mib));

@@ -1,0 +1,59 @@
+#include "kernel/headless.h"
+
+#include <atomic>
+
+#include "kernel/catalogue.h"
+#include "kernel/clock.h"
+#include "kernel/devices/serial.h"
+#include "kernel/memory/allocator.h"
+#include "kernel/memory/paging.h"
+#include "kernel/process/process.h"
+#include "lib/headless/mailbox.h"
+
+namespace framewalk {
+namespace {
+
+constinit std::optional<Program> program;
+
+tl::expected<void, ProgramError> load_last_module(Processor& processor,
+                                                  std::string_view arguments) {
+  if (catalogue().entries().empty()) return tl::unexpected(ProgramError("there is no program"));
+  return catalogue().entries().back().open().and_then(
+      [&](const Program& opened) { return processor.load(program.emplace(opened), arguments); });
+}
+
+void serve(Mailbox& mailbox, Processor& processor) {
+  switch (mailbox.request) {
+    case Mailbox::Request::load: {
+      const auto loaded = load_last_module(processor, mailbox.text());
+      mailbox.refusal = loaded ? ProgramError() : loaded.error();
+      break;
+    }
+    case Mailbox::Request::run:
+    case Mailbox::Request::feed: return serve_run(mailbox, processor);
+    case Mailbox::Request::run_bare: mailbox.pause = run_unrecorded(mailbox.slice);
+  }
+}
+
+// The next request usually follows at once. If it does not, the host has better use for the CPU.
+void wait_for_request(Mailbox& mailbox, uint32_t number) {
+  const auto is_posted = [&] { return std::atomic_ref(mailbox.posted).load() == number; };
+  if (wait_until(1, is_posted)) return;
+  while (!is_posted()) nap();
+}
+
+}  // namespace
+
+void run_headless() {
+  Mailbox& mailbox = *allocate<Mailbox>();
+  Processor& processor = init_process(ProcessMode::headless);
+  mailbox.arena = recording_place();
+  write_serial(announce_mailbox(physical_address_of(&mailbox)));
+  for (uint32_t number = 1;; number++) {
+    write_serial({&mailbox_bell, 1});
+    wait_for_request(mailbox, number);
+    serve(mailbox, processor);
+  }
+}
+
+}  // namespace framewalk

@@ -1,0 +1,232 @@
+#include "kernel/process/process.h"
+
+#include "kernel/cpu/features.h"
+#include "kernel/memory/allocator.h"
+#include "kernel/panic.h"
+#include "kernel/process/long_mode.h"
+#include "kernel/process/program_cpu.h"
+#include "lib/linux/image.h"
+#include "lib/linux/system_call.h"
+
+namespace framewalk {
+namespace {
+
+// The instructions that need more than a resume and a record.
+constexpr EnumSet<InstructionKind, uint32_t> delicate{
+    InstructionKind::push_flags, InstructionKind::pop_flags, InstructionKind::load_stack_segment};
+
+// The program runs with the trap flag set and interrupts off. On Linux it would see the opposite.
+uint32_t as_on_linux(uint32_t flags) {
+  return (flags & ~flag_bit(Flag::trap)) | flag_bit(Flag::interrupt);
+}
+
+class Process final : public Processor {
+ public:
+  explicit Process(ProcessMode mode);
+
+  tl::expected<void, ProgramError> load(const Program& program,
+                                        std::string_view arguments) override;
+  Pause run(Goal& goal, uint32_t slice) override;
+  void give_input(Bytes bytes) override { task_.input.give(bytes); }
+  Recording& recording() override { return *recording_; }
+
+  Pause run_unrecorded(uint32_t slice);
+  ArenaPlace place() const;
+
+ private:
+  const State& state() const { return recording_->present().state(); }
+  size_t history_size() const { return arena_.size() / 2; }
+
+  [[gnu::flatten]] Pause run_steps(Goal& goal, uint32_t slice);
+  void record_step(const Instruction& instruction);
+
+  // These return a pause if there is no step left to record.
+  [[gnu::noinline]] std::optional<Pause> follow_trap(const Instruction& instruction);
+  std::optional<Pause> follow_flags(const Instruction& instruction);
+  std::optional<Pause> follow_segments();
+  std::optional<Pause> answer_system_call();
+  Pause end(const Ending& ending);
+
+  ProcessMode mode_;
+  ProgramCpu cpu_;
+  MutableBytes arena_;
+  std::optional<Recording> recording_;
+  Range own_code_;
+  bool floats_changed_ = false;
+  Task task_;
+  std::array<uint8_t, max_initial_stack> initial_stack_;
+};
+
+Process::Process(ProcessMode mode)
+    : mode_(mode),
+      arena_(allocate_block(std::min(largest_free_block(), free_memory_size() / 4 * 3))) {
+  if (history_size() < Recording::min_store_size) refuse_to_start("too little memory is left");
+}
+
+tl::expected<void, ProgramError> Process::load(const Program& program, std::string_view arguments) {
+  if (const std::string_view obstacle = obstacle_to(program.abi()); !obstacle.empty()) {
+    return tl::unexpected(ProgramError("{}", obstacle));
+  }
+  const auto layout = initial_layout(program);
+  if (!layout) return tl::unexpected(layout.error());
+  task_ = mode_ == ProcessMode::headless
+              ? Task()
+              : Task::interactive(Task::fixed_date + cpu_.uptime(), cpu_.uptime());
+  const auto stack = build_initial_stack(program, arguments, task_.random_bytes(),
+                                         layout->stack.high, initial_stack_);
+  if (!stack) return tl::unexpected(stack.error());
+
+  Registers registers;
+  registers.ip = program.entry();
+  registers[Register::sp] = layout->stack.high - stack->size();
+  recording_.emplace(program, arena_, history_size());
+  cpu_.start_over(recording_->present(), program.abi(), registers.ip, registers.sp());
+  registers.flags = FlagSet::from_bits(ProgramCpu::flags());
+  recording_->start(registers, cpu_.initial_floats(), *layout, *stack);
+  if (cpu_.write(registers.sp(), *stack) < stack->size()) end({.kind = EndingKind::out_of_memory});
+
+  const auto sites = program.sites();
+  own_code_ = sites.empty() ? Range() : Range{sites.front().address, sites.back().address + 1};
+  floats_changed_ = false;
+  return {};
+}
+
+Pause Process::run(Goal& goal, uint32_t slice) {
+  if (state().ended()) return Pause::reached;
+  cpu_.lend(state().layout);
+  const Pause pause = run_steps(goal, slice);
+  cpu_.take_back();
+  return pause;
+}
+
+// The step path. Under an emulator a call costs as much as ten instructions, so it is all inline.
+Pause Process::run_steps(Goal& goal, uint32_t slice) {
+  for (; slice > 0; slice--) {
+    const Instruction& instruction = recording_->next_instruction();
+    if (instruction.kind == InstructionKind::load_stack_segment) [[unlikely]] {
+      cpu_.resume_up_to(ProgramCpu::ip() + instruction.length);
+    } else {
+      cpu_.resume();
+    }
+
+    bool at_breakpoint = false;
+    if (program_context.vector != Vector::debug || delicate.has(instruction.kind) ||
+        cpu_.segments_changed()) [[unlikely]] {
+      if (const std::optional<Pause> pause = follow_trap(instruction)) return *pause;
+      at_breakpoint = program_context.vector == Vector::breakpoint;
+    }
+    record_step(instruction);
+    if (goal.reached(recording_->present()) || at_breakpoint) break;
+  }
+  return slice > 0 ? Pause::reached : Pause::out_of_steps;
+}
+
+// Reading the floating-point registers is slow, so it waits until own code is about to see them.
+inline void Process::record_step(const Instruction& instruction) {
+  if (instruction.traits.has(Trait::writes_float)) floats_changed_ = true;
+  if (floats_changed_ && own_code_.contains(ProgramCpu::ip())) [[unlikely]] {
+    recording_->record_floats(cpu_.floats());
+    floats_changed_ = false;
+    if (state().ended()) return;
+  }
+  recording_->record_step(cpu_);
+}
+
+std::optional<Pause> Process::follow_trap(const Instruction& instruction) {
+  const Context& context = program_context;
+  if (context.vector == Vector::debug) return follow_flags(instruction);
+  if (context.vector == Vector::system_call || context.vector == syscall_vector) {
+    return answer_system_call();
+  }
+  // On the screen, int3 pauses, as under a debugger. Headless it is fatal, as without one.
+  if (context.vector == Vector::breakpoint && mode_ == ProcessMode::interactive) return {};
+  if (cpu_.ran_out_of_memory()) return end({.kind = EndingKind::out_of_memory});
+  return end({EndingKind::faulted, static_cast<uint8_t>(context.vector), context.error_code,
+              context.vector == Vector::page_fault ? context.fault_address : 0});
+}
+
+std::optional<Pause> Process::follow_flags(const Instruction& instruction) {
+  if (instruction.kind == InstructionKind::push_flags) {
+    // Both flags are in the second byte, whatever the width of the push.
+    const MutableBytes pushed = cpu_.reach(program_context[Register::sp] + 1, Rights::write);
+    if (!pushed.empty()) pushed[0] = static_cast<uint8_t>(as_on_linux(program_context.flags) >> 8);
+  } else if (instruction.kind == InstructionKind::pop_flags &&
+             (program_context.flags & flag_bit(Flag::trap)) != 0) {
+    // The program has set the trap flag itself. Linux would end it with SIGTRAP.
+    return end({EndingKind::faulted, static_cast<uint8_t>(Vector::debug)});
+  }
+  return follow_segments();
+}
+
+std::optional<Pause> Process::follow_segments() {
+  Layout layout = state().layout;
+  if (cpu_.segments_changed() && !cpu_.follow_segments(layout)) {
+    return end({EndingKind::faulted, static_cast<uint8_t>(Vector::general_protection)});
+  }
+  if (layout != state().layout) recording_->record_layout(layout);
+  return state().ended() ? std::optional(Pause::reached) : std::nullopt;
+}
+
+std::optional<Pause> Process::answer_system_call() {
+  Context& context = program_context;
+  const bool by_syscall = context.vector == syscall_vector;
+  const Abi& abi = by_syscall ? system_v_abi : cdecl_abi;
+  const CallResult result = SystemCall{abi, context.general, task_, cpu_, *recording_}.answer();
+  if (cpu_.ran_out_of_memory()) return end({.kind = EndingKind::out_of_memory});
+  if (state().ended()) return Pause::reached;
+  if (result.pause) {
+    ProgramCpu::rewind(state().registers);
+    return result.pause;
+  }
+  if (by_syscall) context[Register::r11] = as_on_linux(context.flags);
+  if (result.ending) {
+    recording_->record_last_step(cpu_, *result.ending);
+    return Pause::reached;
+  }
+  context[Register::ax] = result.value & recording_->present().abi().word_mask;
+  cpu_.set_segment_bases(state().layout);
+  return follow_segments();
+}
+
+Pause Process::end(const Ending& ending) {
+  recording_->record_ending(ending);
+  return Pause::reached;
+}
+
+Pause Process::run_unrecorded(uint32_t slice) {
+  cpu_.lend(state().layout);
+  for (; slice > 0; slice--) {
+    cpu_.resume();
+    if (program_context.vector != Vector::debug && follow_trap({})) break;
+  }
+  cpu_.take_back();
+  return slice > 0 ? Pause::reached : Pause::out_of_steps;
+}
+
+ArenaPlace Process::place() const {
+  const Address start = physical_address_of(arena_.data());
+  return {{start, start + arena_.size()}, history_size()};
+}
+
+constinit Process* process = nullptr;
+
+}  // namespace
+
+Processor& init_process(ProcessMode mode) {
+  if (cpu_has(Feature::long_mode)) init_long_mode();
+  process = allocate<Process>(mode);
+  return *process;
+}
+
+std::string_view obstacle_to(const Abi& abi) {
+  if (!cpu_has(Feature::fxsave)) return "this CPU has no FXSAVE; it takes a Pentium II or later";
+  if (&abi == &system_v_abi && !cpu_has(Feature::long_mode)) {
+    return "it is a 64-bit program, and this CPU has no long mode; build it with -m32";
+  }
+  return {};
+}
+
+ArenaPlace recording_place() { return process->place(); }
+Pause run_unrecorded(uint32_t slice) { return process->run_unrecorded(slice); }
+
+}  // namespace framewalk

@@ -1,0 +1,141 @@
+#include "kernel/process/program_cpu.h"
+
+#include <utility>
+
+#include "kernel/clock.h"
+#include "kernel/panic.h"
+#include "kernel/process/long_mode.h"
+
+namespace framewalk {
+namespace {
+
+constexpr uint32_t always_set_flag = 1 << 1;
+constexpr uint8_t breakpoint_opcode = 0xCC;
+
+// The bits of a page fault's error code.
+constexpr uint32_t page_was_present = 1 << 0;
+constexpr uint32_t was_a_write = 1 << 1;
+
+// Every exception masked, rounding to nearest, and the x87's stack empty.
+FloatRegisters default_floats() {
+  constexpr size_t sse_control_offset = 24;
+  FloatRegisters floats{.control = 0x037F};
+  store(mutable_bytes_of(floats).data() + sse_control_offset, uint32_t{0x1F80});
+  return floats;
+}
+
+uint32_t slot_of(uint16_t selector) { return selector / sizeof(SegmentDescriptor); }
+Address base_of(uint16_t selector) { return gdt_slot(selector).base(); }
+
+}  // namespace
+
+void ProgramCpu::start_over(const Run& run, const Abi& abi, Address ip, Address sp) {
+  space_.start_over(run);
+  is_64_bit_ = &abi == &system_v_abi;
+  floats_ = default_floats();
+
+  load_fs(0);
+  load_gs(0);
+  std::ranges::fill(std::span(gdt).subspan(first_thread_area_slot), SegmentDescriptor());
+  const uint16_t code = is_64_bit_ ? selector::user_code_64 : selector::user_code;
+  selectors_ = {code, selector::user_data, selector::user_data, selector::user_data, 0, 0};
+  reloaded_ = false;
+
+  program_context = {};
+  program_context.ip = ip;
+  program_context[Register::sp] = sp;
+  program_context.flags = always_set_flag;
+  program_context.selectors = selectors_;
+}
+
+void ProgramCpu::lend(const Layout& layout) {
+  if (!is_64_bit_) return restore_floats(floats_);
+  enter_long_mode(space_.long_mode_root());
+  load_segment_bases(layout);
+  restore_floats_64(floats_);
+}
+
+void ProgramCpu::take_back() {
+  floats();
+  reset_x87();
+  if (is_64_bit_) leave_long_mode();
+}
+
+const FloatRegisters& ProgramCpu::floats() {
+  is_64_bit_ ? save_floats_64(floats_) : save_floats(floats_);
+  return floats_;
+}
+
+// Whether the trap was none of the program's business, and it can carry on.
+bool ProgramCpu::absorb_trap() {
+  const Context& context = program_context;
+  if ((context.selectors.cs & 3) == 0) {
+    leave_long_mode();
+    panic(Text<80>("CPU exception {} in long mode", static_cast<uint32_t>(context.vector)),
+          {static_cast<uint32_t>(context.ip), static_cast<uint32_t>(value(Register::sp)),
+           static_cast<uint32_t>(value(Register::bp))});
+  }
+  if (context.vector == Vector::nmi) {
+    handle_interrupt(context.vector);
+    return true;
+  }
+  if (context.vector != Vector::page_fault || (context.error_code & page_was_present) != 0) {
+    return false;
+  }
+  const Rights needed = (context.error_code & was_a_write) != 0 ? Rights::write : Rights::read;
+  return !space_.reach(context.fault_address, needed).empty();
+}
+
+// The CPU runs one more instruction before it traps, so for the moment that is an int3.
+void ProgramCpu::resume_up_to(Address next) {
+  const MutableBytes code = space_.reach(next, Rights::read);
+  if (code.empty()) return resume();
+  const uint8_t original = std::exchange(code.front(), breakpoint_opcode);
+  resume();
+  code.front() = original;
+  if (program_context.vector != Vector::breakpoint) return;
+  program_context.vector = Vector::debug;
+  program_context.ip = next;
+}
+
+void ProgramCpu::rewind(const Registers& before) {
+  std::copy_n(before.general.data(), max_registers, program_context.general.data());
+  program_context.ip = before.ip;
+}
+
+bool ProgramCpu::follow_segments(Layout& layout) {
+  const Selectors& now = program_context.selectors;
+  if (now.cs != selectors_.cs) return false;
+  if (!is_64_bit_ && (base_of(now.ds) | base_of(now.es) | base_of(now.ss)) != 0) return false;
+  // In long mode, a base that arch_prctl has set lasts until a selector is loaded.
+  if (now.fs != selectors_.fs || slot_of(now.fs) != 0) layout.fs_base = base_of(now.fs);
+  if (now.gs != selectors_.gs || slot_of(now.gs) != 0) layout.gs_base = base_of(now.gs);
+  selectors_ = now;
+  reloaded_ = false;
+  return true;
+}
+
+void ProgramCpu::set_segment_bases(const Layout& layout) const {
+  if (is_64_bit_) load_segment_bases(layout);
+}
+
+bool ProgramCpu::set_thread_area(uint32_t slot, SegmentDescriptor descriptor) {
+  Selectors& now = program_context.selectors;
+  if (slot_of(now.ds) == slot || slot_of(now.es) == slot || slot_of(now.ss) == slot) return false;
+  gdt[slot] = descriptor;
+
+  // A segment register keeps its old descriptor until it is loaded again.
+  const auto reload = [&](uint16_t& selector, void (*load_register)(uint16_t)) {
+    if (slot_of(selector) != slot) return;
+    if (!descriptor.present()) selector = 0;
+    load_register(selector);
+    reloaded_ = true;
+  };
+  reload(now.fs, load_fs);
+  reload(now.gs, load_gs);
+  return true;
+}
+
+Nanoseconds ProgramCpu::uptime() { return now() * (one_second / 1000); }
+
+}  // namespace framewalk

@@ -1,0 +1,71 @@
+// The CPU and the memory as the program has them: all of a process that is hardware.
+#pragma once
+
+#include "kernel/process/address_space.h"
+#include "kernel/process/context.h"
+
+namespace framewalk {
+
+class ProgramCpu final : public Platform {
+ public:
+  // Sets the registers as Linux does for a new program, and frees the last one's memory.
+  void start_over(const Run& run, const Abi& abi, Address ip, Address sp);
+
+  // The program runs only between these two. They move its floating-point registers in and out,
+  // and for a 64-bit program they enter and leave long mode.
+  void lend(const Layout& layout);
+  void take_back();
+
+  // Runs the program until it traps for any reason but its first touch of a page, or an NMI.
+  void resume() {
+    do {
+      is_64_bit_ ? resume_64() : resume_32();
+    } while (program_context.vector != Vector::debug && absorb_trap());
+  }
+
+  // For `mov ss` and `pop ss`, which hold back the trap after them.
+  void resume_up_to(Address next);
+
+  // Undoes what entering the kernel did, so that the instruction will run again.
+  static void rewind(const Registers& before);
+
+  // What Recording::record_step asks.
+  static Word value(Register name) { return program_context[name]; }
+  static Address ip() { return program_context.ip; }
+  static uint32_t flags() { return program_context.flags | flag_bit(Flag::interrupt); }
+  const uint8_t* memory(Address address, uint32_t size) const {
+    return space_.written(address, size);
+  }
+
+  const FloatRegisters& floats();
+  const FloatRegisters& initial_floats() const { return floats_; }
+
+  bool segments_changed() const { return program_context.selectors != selectors_ || reloaded_; }
+
+  // Brings `layout` up to date with FS and GS. False if the program has done what no table
+  // describes: changed CS, or given DS, ES or SS a base.
+  bool follow_segments(Layout& layout);
+  void set_segment_bases(const Layout& layout) const;
+
+  bool ran_out_of_memory() const { return space_.ran_out(); }
+
+  MutableBytes reach(Address address, Rights needed) override {
+    return space_.reach(address, needed);
+  }
+  void protect_page(Address page, Rights rights) override { space_.protect_page(page, rights); }
+  bool release_page(Address page) override { return space_.release_page(page); }
+  SegmentDescriptor thread_area(uint32_t slot) const override { return gdt[slot]; }
+  bool set_thread_area(uint32_t slot, SegmentDescriptor descriptor) override;
+  Nanoseconds uptime() override;
+
+ private:
+  bool absorb_trap();
+
+  bool is_64_bit_ = false;
+  bool reloaded_ = false;  // FS or GS has a new descriptor under the same selector.
+  Selectors selectors_{};
+  mutable AddressSpace space_;
+  FloatRegisters floats_;
+};
+
+}  // namespace framewalk

@@ -1,0 +1,27 @@
+// A program's address space as Linux lays it out: its segments, a heap after them, and a stack.
+#pragma once
+
+#include "lib/linux/platform.h"
+#include "lib/program/program.h"
+#include "lib/run/step.h"
+
+namespace framewalk {
+
+constexpr uint32_t max_stack_size = 8 * mib;
+constexpr uint32_t max_heap_size = 256 * mib;
+
+// Where a program's segments may lie. Linux keeps the lowest addresses free to catch null pointers.
+constexpr Range segment_space{64 * kib, 2048 * mib};
+
+// With an empty heap. Fails if a segment lies outside segment_space.
+tl::expected<Layout, ProgramError> initial_layout(const Program& program);
+
+// What the program may do with the page at `page`, unless it has called mprotect.
+Rights rights_of_page(const Program& program, const Layout& layout, Address page);
+
+bool page_holds_code(const Program& program, Address page);
+
+// Copies what the program's file has for that page into `contents`, which are zeros.
+void fill_page(const Program& program, Address page, MutableBytes contents);
+
+}  // namespace framewalk

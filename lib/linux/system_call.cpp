@@ -1,0 +1,23 @@
+#include "lib/linux/system_call.h"
+
+#include <algorithm>
+
+namespace framewalk {
+
+CallResult SystemCall::answer() {
+  const std::string_view name = system_call_name(abi, registers[static_cast<size_t>(Register::ax)]);
+  for (const CallHandlers handlers :
+       {stream_calls(), terminal_calls(), memory_calls(), process_calls(), time_calls()}) {
+    const auto found = std::ranges::find(handlers, name, &CallHandler::name);
+    if (found != handlers.end()) return found->answer(*this);
+  }
+  return Errno::no_such_call;
+}
+
+bool SystemCall::copy_out(Address to, Bytes bytes) {
+  const size_t written = platform.write(to, bytes);
+  recording.record_transfer(to, bytes.first(written));
+  return written == bytes.size();
+}
+
+}  // namespace framewalk

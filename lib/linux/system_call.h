@@ -1,0 +1,85 @@
+// One system call while it is being answered. docs/system-calls.md lists those that are.
+#pragma once
+
+#include "lib/linux/system_calls.h"
+#include "lib/linux/task.h"
+
+namespace framewalk {
+
+// The values of errno.
+enum class Errno : uint8_t {
+  not_permitted = 1,
+  no_such_process = 3,
+  bad_descriptor = 9,
+  no_memory = 12,
+  access_denied = 13,
+  bad_address = 14,
+  invalid = 22,
+  cannot_seek = 29,
+  no_such_call = no_such_system_call,
+};
+
+// A call returns a number, fails, has to be made again after a pause, or ends the program.
+struct CallResult {
+  CallResult(Word number) : value(number) {}
+  CallResult(Errno error) : value(-static_cast<Word>(error)) {}
+  CallResult(Pause why) : pause(why) {}
+  CallResult(const Ending& end) : ending(end) {}
+
+  Word value = 0;
+  std::optional<Pause> pause;
+  std::optional<Ending> ending;
+};
+
+struct SystemCall {
+  const Abi& abi;  // See system_call_abi.
+  std::span<const Word, max_registers> registers;
+  Task& task;
+  Platform& platform;
+  Recording& recording;
+
+  // Records what the call does to memory and output, but neither its step nor its ending.
+  CallResult answer();
+
+  Word argument(size_t index) const {
+    return registers[static_cast<size_t>(abi.system_call_arguments[index])] & abi.word_mask;
+  }
+  int32_t int_argument(size_t index) const { return static_cast<int32_t>(argument(index)); }
+  const Layout& layout() const { return recording.present().state().layout; }
+
+  // These fail where the program itself could not read or write.
+  bool copy_out(Address to, Bytes bytes);
+
+  template <typename Plain>
+  std::optional<Plain> fetch(Address from, size_t size = sizeof(Plain)) const {
+    Plain value{};
+    if (platform.read(from, mutable_bytes_of(value).first(size)) < size) return std::nullopt;
+    return value;
+  }
+
+  // For a call whose last act is to fill a buffer: it returns 0, or EFAULT.
+  CallResult deliver(Address to, Bytes bytes) {
+    return copy_out(to, bytes) ? CallResult(0) : Errno::bad_address;
+  }
+};
+
+// Each file of calls lists its own, under Linux's names for them.
+struct CallHandler {
+  std::string_view name;
+  CallResult (*answer)(SystemCall&);
+};
+using CallHandlers = std::span<const CallHandler>;
+
+CallHandlers stream_calls();
+CallHandlers terminal_calls();
+CallHandlers memory_calls();
+CallHandlers process_calls();
+CallHandlers time_calls();
+
+// Whether `descriptor` is standard input, output or error, and has not been closed.
+inline bool is_open(const Task& task, int32_t descriptor) {
+  const auto index = static_cast<uint32_t>(descriptor);
+  return index < task.closed.size() && !task.closed[index];
+}
+
+}  // namespace framewalk

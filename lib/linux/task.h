@@ -1,0 +1,58 @@
+// What the system remembers of the running program between its system calls.
+#pragma once
+
+#include <optional>
+
+#include "lib/linux/initial_stack.h"
+#include "lib/linux/platform.h"
+#include "lib/run/processor.h"
+
+namespace framewalk {
+
+enum class ProcessMode : uint8_t {
+  interactive,  // Time is real, and what give_input() is given is echoed among the output.
+  headless,     // A run repeats exactly: the clock counts steps, and sleep returns at once.
+};
+
+// The input that has been given and not yet read.
+class PendingInput {
+ public:
+  void give(Bytes bytes);
+
+  bool is_given() const { return given_; }
+  bool is_untouched() const { return taken_ == 0; }
+  Bytes rest() const { return Bytes(bytes_).first(size_).subspan(taken_); }
+
+  // When nothing is left, the next read asks again: also after an end of file, as at a terminal.
+  void take(size_t count);
+
+ private:
+  std::array<uint8_t, Processor::max_input> bytes_{};
+  size_t size_ = 0;
+  size_t taken_ = 0;
+  bool given_ = false;
+};
+
+struct Task {
+  // The date at which a headless run begins: 1 January 2024.
+  static constexpr Nanoseconds fixed_date = 1'704'067'200 * one_second;
+
+  // `date` counts from 1970, and seeds the random bytes too.
+  static Task interactive(Nanoseconds date, Nanoseconds uptime) {
+    return {.mode = ProcessMode::interactive, .began = date, .uptime = uptime, .random = date};
+  }
+
+  RandomBytes random_bytes();
+
+  ProcessMode mode = ProcessMode::headless;
+  Nanoseconds began = fixed_date;
+  Nanoseconds uptime = 0;  // The platform's, when it began.
+  uint64_t random = 0;
+
+  Nanoseconds slept = 0;
+  std::optional<Nanoseconds> wakes{};  // During a sleep: when it ends, counted from the beginning.
+  PendingInput input{};
+  std::array<bool, 3> closed{};  // Standard input, output and error.
+};
+
+}  // namespace framewalk

@@ -1,0 +1,119 @@
+// The clocks, and sleep.
+#include <algorithm>
+
+#include "lib/linux/system_call.h"
+
+namespace framewalk {
+namespace {
+
+// About what a step really takes, so that a program which waits in a loop gets done.
+constexpr Nanoseconds time_per_step = 1000;
+constexpr Nanoseconds one_microsecond = 1000;
+constexpr uint64_t longest_sleep_in_seconds = UINT32_MAX;
+
+enum class ClockKind : uint8_t { date, since_start, processor };
+
+std::optional<ClockKind> clock_kind(int32_t number) {
+  using enum ClockKind;
+  constexpr std::array kinds{date,        since_start, processor,   processor,
+                             since_start, date,        since_start, since_start};
+  const auto index = static_cast<uint32_t>(number);
+  return index < kinds.size() ? std::optional(kinds[index]) : std::nullopt;
+}
+
+Nanoseconds read_clock(SystemCall& call, ClockKind kind) {
+  const Nanoseconds busy = call.recording.present().state().stamp() * time_per_step;
+  if (kind == ClockKind::processor) return busy;
+  const Task& task = call.task;
+  const Nanoseconds elapsed =
+      task.mode == ProcessMode::headless ? busy + task.slept : call.platform.uptime() - task.uptime;
+  return kind == ClockKind::date ? task.began + elapsed : elapsed;
+}
+
+// A time is two fields: words, or 64 bits each in the calls that i386 has for the years after 2038.
+enum class Fields : uint8_t { words, wide };
+
+uint32_t size_of(Fields fields, const SystemCall& call) {
+  return fields == Fields::wide ? sizeof(uint64_t) : call.abi.word_size;
+}
+
+CallResult deliver_pair(SystemCall& call, Address to, uint32_t size, Word first, Word second) {
+  if (!call.copy_out(to, bytes_of(first).first(size))) return Errno::bad_address;
+  return call.deliver(to + size, bytes_of(second).first(size));
+}
+
+CallResult time(SystemCall& call) {
+  const Word seconds = read_clock(call, ClockKind::date) / one_second;
+  const Address to = call.argument(0);
+  const bool done = to == 0 || call.copy_out(to, bytes_of(seconds).first(call.abi.word_size));
+  return done ? CallResult(seconds) : Errno::bad_address;
+}
+
+CallResult time_of_day(SystemCall& call) {
+  if (call.argument(0) == 0) return 0;
+  const Nanoseconds now = read_clock(call, ClockKind::date);
+  return deliver_pair(call, call.argument(0), call.abi.word_size, now / one_second,
+                      now % one_second / one_microsecond);
+}
+
+template <Fields fields>
+CallResult clock_time(SystemCall& call) {
+  const std::optional<ClockKind> kind = clock_kind(call.int_argument(0));
+  if (!kind) return Errno::invalid;
+  const Nanoseconds now = read_clock(call, *kind);
+  return deliver_pair(call, call.argument(1), size_of(fields, call), now / one_second,
+                      now % one_second);
+}
+
+// In real time, the call is made again and again until the moment has come.
+CallResult sleep_through(SystemCall& call, Nanoseconds duration) {
+  Task& task = call.task;
+  if (task.mode == ProcessMode::headless) {
+    task.slept += duration;
+    return 0;
+  }
+  const Nanoseconds now = read_clock(call, ClockKind::since_start);
+  if (!task.wakes) task.wakes = now + duration;
+  if (now < *task.wakes) return Pause::sleeping;
+  task.wakes.reset();
+  return 0;
+}
+
+// Sleeps until the time at `from`, which counts from the moment when the clock read `origin`.
+CallResult sleep(SystemCall& call, Address from, uint32_t size, Nanoseconds origin) {
+  const auto seconds = call.fetch<Word>(from, size);
+  const auto rest = call.fetch<Word>(from + size, call.abi.word_size);
+  if (!seconds || !rest) return Errno::bad_address;
+  if (sign_extend(*seconds, size) < 0 || *rest >= one_second) return Errno::invalid;
+  const Nanoseconds end = std::min(*seconds, longest_sleep_in_seconds) * one_second + *rest;
+  return sleep_through(call, end - std::min(end, origin));
+}
+
+CallResult plain_sleep(SystemCall& call) {
+  return sleep(call, call.argument(0), call.abi.word_size, 0);
+}
+
+template <Fields fields>
+CallResult clock_sleep(SystemCall& call) {
+  const std::optional<ClockKind> kind = clock_kind(call.int_argument(0));
+  if (!kind) return Errno::invalid;
+  const bool is_absolute = (call.argument(1) & 1) != 0;
+  return sleep(call, call.argument(2), size_of(fields, call),
+               is_absolute ? read_clock(call, *kind) : 0);
+}
+
+constexpr auto handlers = std::to_array<CallHandler>({
+    {"time", time},
+    {"gettimeofday", time_of_day},
+    {"clock_gettime", clock_time<Fields::words>},
+    {"clock_gettime64", clock_time<Fields::wide>},
+    {"nanosleep", plain_sleep},
+    {"clock_nanosleep", clock_sleep<Fields::words>},
+    {"clock_nanosleep_time64", clock_sleep<Fields::wide>},
+});
+
+}  // namespace
+
+CallHandlers time_calls() { return handlers; }
+
+}  // namespace framewalk

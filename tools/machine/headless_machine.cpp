@@ -1,0 +1,70 @@
+#include "tools/machine/headless_machine.h"
+
+#include <atomic>
+
+#include "tools/support/failure.h"
+
+namespace framewalk {
+namespace {
+
+// A request takes a fraction of a second, unless the host is very busy.
+constexpr std::chrono::seconds patience(120);
+
+// The kernel says nothing without ringing soon after, except for its last words.
+constexpr std::chrono::seconds end_of_speech(3);
+
+QemuOptions headless(QemuOptions options, const GuestMemory& memory) {
+  options.boot_options.emplace_back("headless=on");
+  const std::vector<std::string> sharing = memory.qemu_arguments();
+  options.extra_arguments.insert(options.extra_arguments.begin(), sharing.begin(), sharing.end());
+  return options;
+}
+
+}  // namespace
+
+HeadlessMachine::HeadlessMachine(const QemuOptions& options)
+    : memory_(options.memory_mib), qemu_(qemu_command(headless(options, memory_), folder_)) {
+  if (const std::optional<Address> address = find_mailbox(wait_for_bell())) {
+    mailbox_ =
+        reinterpret_cast<Mailbox*>(memory_.at({*address, *address + sizeof(Mailbox)}).data());
+  }
+  if (mailbox_ == nullptr || mailbox_->signature != Mailbox::own_signature()) {
+    throw Failure("kernel.elf is of another version. Run make, or install framewalk again.");
+  }
+}
+
+void HeadlessMachine::ask(Mailbox::Request request) {
+  mailbox_->request = request;
+  std::atomic_ref(mailbox_->posted)++;
+  wait_for_bell();
+}
+
+void HeadlessMachine::load(const std::vector<std::string>& arguments) {
+  std::string joined;
+  for (const std::string& argument : arguments) joined += argument + '\0';
+  if (mailbox_->set_text(joined)) {
+    ask(Mailbox::Request::load);
+  } else {
+    mailbox_->refusal = arguments_are_too_long();
+  }
+  if (!mailbox_->refusal.empty()) {
+    throw Failure("cannot run the program: " + std::string(mailbox_->refusal.view()) + ".");
+  }
+}
+
+std::string HeadlessMachine::wait_for_bell() {
+  std::string heard;
+  while (!heard.ends_with(mailbox_bell)) {
+    const std::optional<std::string> more = qemu_.read(heard.empty() ? patience : end_of_speech);
+    if (!more) {
+      throw Failure("QEMU ended unexpectedly.\n" + heard +
+                    qemu_complaints(qemu_.finish(patience).errors));
+    }
+    if (more->empty()) throw Failure("the kernel has stopped answering.\n" + heard);
+    heard += *more;
+  }
+  heard.pop_back();
+  return heard;
+}
+
+}  // namespace framewalk
