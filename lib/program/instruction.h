@@ -85,7 +85,8 @@ struct Instruction {
   RegisterSet writes;
 
   // The general registers that it names as its first and as its other operand, if it does.
-  // The operand of `push` is a source.
+  // The operand of `push` is a source. An instruction that writes memory has a source only if it
+  // stores that register's value, or takes it as the bit number of AddressRule::bit_string.
   Register destination = Register::none;
   Register source = Register::none;
   uint16_t padding = 0;

@@ -4,6 +4,7 @@
 #include "tools/builder/cures.h"
 #include "tools/builder/toolchain.h"
 #include "tools/support/files.h"
+#include "tools/tables/program_file.h"
 
 namespace framewalk {
 namespace {
@@ -70,8 +71,8 @@ Arguments compiler_command(const Toolchain& toolchain, const Input& input) {
     }
   }
   // Clang would warn of each flag that is meant for another language, or for the linker.
-  if (options.compiler.find("clang") != std::string::npos)
-    command.emplace_back("-Qunused-arguments");
+  // It leaves out the layout of classes such as std::string, unless asked for it.
+  if (toolchain.is_clang()) append(command, {"-Qunused-arguments", "-fstandalone-debug"});
   append(command, options.cflags);
   append(command, {"-x", language_of(input.kind)});
   return command;
@@ -103,7 +104,9 @@ ObjectFile compile(Toolchain& toolchain, const Input& input, size_t number) {
                                                (input.is_assembly() ? "assemble." : "compile.") +
                                                cure_for_source(input, toolchain));
   }
-  return {&input, object, ElfFile(input.name, read_file(object, max_program_file_size))};
+  refuse_if_over(fs::file_size(object), max_program_file_size,
+                 "compiled, " + input.name + " takes");
+  return {&input, object, ElfFile(input.name, read_file(object))};
 }
 
 }  // namespace framewalk

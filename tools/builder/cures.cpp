@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "tools/builder/includes.h"
+#include "tools/support/files.h"
+
 namespace framewalk {
 
 const std::string_view dos_cure =
@@ -93,6 +96,29 @@ std::string cure_for_assembly(const Input& source, const Toolchain& toolchain) {
   return "";
 }
 
+// The given files are cleaned before a compiler sees them, but it opens the included ones itself.
+std::string cure_for_includes(const Input& source, const Toolchain& toolchain) {
+  BuildOptions options = toolchain.options();
+  options.files = {source.name};
+  for (const std::string& file : files_read_by(options)) {
+    if (file == source.name ||
+        !mentions(toolchain.output(), {std::filesystem::path(file).filename().string()}))
+      continue;
+    const std::string saved = read_text_file(file);
+    if (is_utf16(saved) || (source.is_assembly() && saved.starts_with(utf8_mark))) {
+      return " The file " + file +
+             ", which it includes, starts with a byte-order mark. Save that as UTF-8 without one.";
+    }
+  }
+  if (source.kind == InputKind::c && mentions(toolchain.output(), {"iostream"})) {
+    return " It is C++, and .c means C. Rename it to end in .cpp.";
+  }
+  if (mentions(toolchain.output(), {"unable to open include file", "can't open"})) {
+    return " Put the included file beside it, or name that file's folder with -I.";
+  }
+  return "";
+}
+
 // The cure if some object defines nearly the `wanted` name.
 std::string cure_for_missing(std::string_view wanted, const std::vector<ObjectFile>& objects) {
   for (const ObjectFile& object : objects) {
@@ -127,10 +153,7 @@ bool is_for_dos(const Input& source) {
 
 std::string cure_for_source(const Input& source, const Toolchain& toolchain) {
   const std::string& output = toolchain.output();
-  if (mentions(output, {"\xEF\xBB\xBF", "<U+FEFF>", "\\357"})) {
-    return " It, or a file that it includes, holds a byte-order mark. Save that as UTF-8 without "
-           "one.";
-  }
+  if (std::string cure = cure_for_includes(source, toolchain); !cure.empty()) return cure;
   if (source.is_assembly()) {
     if (std::string cure = cure_for_assembly(source, toolchain); !cure.empty()) return cure;
   }
@@ -180,7 +203,10 @@ std::string cure_for_link(const std::vector<ObjectFile>& objects, const Toolchai
       if (!is_cpp && !mentions(output, {fmt::format("reference to `{}'", symbol.name)})) continue;
       if (std::string cure = cure_for_missing(symbol.name, objects); !cure.empty()) return cure;
       if (!is_cpp && symbol.name.starts_with('_') && object.input->is_assembly()) {
-        return underscore_cure(symbol.name);
+        return underscore_cure(symbol.name) +
+               (mentions(object.input->contents, {"ELF_TYPE"})
+                    ? " This source does that itself if you add -D ELF_TYPE."
+                    : "");
       }
     }
   }

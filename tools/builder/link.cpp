@@ -89,16 +89,15 @@ Arguments link_command(const Toolchain& toolchain, const Needs& needs, const Arg
     append(command, {"-l:crti.o", "-l:crtbegin.o"});
   }
   append(command, objects);
-  if (toolchain.options().compiler.find("clang") != std::string::npos) {
-    command.emplace_back("-Qunused-arguments");
-  }
+  if (toolchain.is_clang()) command.emplace_back("-Qunused-arguments");
   append(command, toolchain.options().cflags);
   if (!needs.libc) {
     command.emplace_back("-lgcc");
     return command;
   }
   if (needs.print_stack) command.emplace_back("-Wl,--undefined=fflush");
-  if (needs.libstdcxx) command.emplace_back("-lstdc++");
+  // Leaving out what nothing calls makes a program with iostream a quarter smaller.
+  if (needs.libstdcxx) append(command, {"-lstdc++", "-Wl,--gc-sections"});
   append(command, {"-lm", "-Wl,--start-group", "-lgcc", "-lgcc_eh", "-lc", "-Wl,--end-group",
                    "-l:crtend.o", "-l:crtn.o"});
   return command;
@@ -125,7 +124,7 @@ std::optional<uint64_t> parse_hex(std::string_view word) {
 
 // The linker's map has a line for each section of each object, with a long name on a line above:
 //    .text          0x08049000       0x2b /tmp/sum.o
-// A section that is not loaded, or was discarded, has an address in no segment.
+// A section that was discarded has the address 0.
 void find_regions(std::string_view map, const std::string& object, Origin origin,
                   std::vector<Region>& regions) {
   const std::string ending = " " + object + "\n";
@@ -135,7 +134,7 @@ void find_regions(std::string_view map, const std::string& object, Origin origin
     if (words.size() < 2) continue;
     const auto address = parse_hex(words[words.size() - 2]);
     const auto size = parse_hex(words.back());
-    if (address && size && *size > 0) regions.push_back({{*address, *address + *size}, origin});
+    if (address > 0U && size > 0U) regions.push_back({{*address, *address + *size}, origin});
   }
 }
 

@@ -22,11 +22,13 @@ std::string Toolchain::bits() const {
 
 bool Toolchain::run(const Arguments& arguments) {
   // The compiler's own temporary files go where ours do, and so go away with them.
-  const Outcome outcome = run_command({.arguments = arguments,
-                                       .errors = Stream::output,
-                                       .environment = {"TMPDIR=" + folder_.path().string()},
-                                       .package = package_of(arguments.front())},
-                                      patience);
+  // The cures look for its messages in English.
+  const Outcome outcome =
+      run_command({.arguments = arguments,
+                   .errors = Stream::output,
+                   .environment = {"TMPDIR=" + folder_.path().string(), "LANGUAGE=en"},
+                   .package = package_of(arguments.front())},
+                  patience);
   output_ += outcome.output;
   return outcome.status == 0;
 }

@@ -27,6 +27,7 @@ class Toolchain {
 
   const BuildOptions& options() const { return options_; }
   std::string bits() const;  // "32" or "64"
+  bool is_clang() const { return options_.compiler.find("clang") != std::string::npos; }
   const TemporaryDirectory& folder() const { return folder_; }
 
   // Whether the program succeeded. What it printed is added to output().

@@ -60,6 +60,11 @@ std::string read_text_file(const fs::path& path, size_t limit) {
   return std::string(as_text(read_file(path, limit)));
 }
 
+bool is_readable_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0;
+}
+
 void write_file(const fs::path& path, Bytes bytes, FileMode mode) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);

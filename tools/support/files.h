@@ -22,6 +22,9 @@ inline std::string_view as_text(Bytes bytes) {
 std::vector<uint8_t> read_file(const std::filesystem::path& path, size_t limit = 1024 * mib);
 std::string read_text_file(const std::filesystem::path& path, size_t limit = 1024 * mib);
 
+// False for a folder, a device or a pipe too.
+bool is_readable_file(const std::filesystem::path& path);
+
 enum class FileMode { data, executable };
 
 // The file appears whole or not at all. A device or a pipe, such as /dev/stdout, is written in

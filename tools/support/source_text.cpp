@@ -7,8 +7,6 @@
 namespace framewalk {
 namespace {
 
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-
 std::string from_utf16(std::string_view saved) {
   std::string text(2 * saved.size(), '\0');
   char* from = const_cast<char*>(saved.data());
@@ -30,8 +28,7 @@ std::string_view trim(std::string_view text, std::string_view letters = " \t") {
 }  // namespace
 
 std::string clean_text(std::string_view saved) {
-  const bool is_utf16 = saved.starts_with("\xFF\xFE") || saved.starts_with("\xFE\xFF");
-  const std::string converted = is_utf16 ? from_utf16(saved) : std::string(saved);
+  const std::string converted = is_utf16(saved) ? from_utf16(saved) : std::string(saved);
   std::string_view rest = converted;
   if (rest.starts_with(utf8_mark)) rest.remove_prefix(utf8_mark.size());
 

@@ -8,6 +8,12 @@
 
 namespace framewalk {
 
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+inline bool is_utf16(std::string_view saved) {
+  return saved.starts_with("\xFF\xFE") || saved.starts_with("\xFE\xFF");
+}
+
 // Without a byte-order mark, converted from UTF-16, and with LF for each line ending.
 std::string clean_text(std::string_view saved);
 

@@ -72,13 +72,12 @@ Label classify(const Analysis& analysis, const ElfSymbol& symbol, Range code, co
 void split(const Analysis& analysis, Range code, const Uses& uses,
            std::vector<FoundFunction>& functions) {
   const Unit* unit = analysis.debug.assembly_unit_of(code);
-  bool is_open = false;
+  const size_t first = functions.size();
   const auto start = [&](Address address, std::string_view name) {
     functions.push_back({{address, code.high},
                          std::string(name),
                          {FunctionTrait::own, FunctionTrait::assembly},
                          unit});
-    is_open = true;
   };
   if (analysis.names.symbol_at(code.low) == nullptr) start(code.low, "(no label)");
 
@@ -86,9 +85,12 @@ void split(const Analysis& analysis, Range code, const Uses& uses,
   for (auto at = symbols.lower_bound(code.low); at != symbols.lower_bound(code.high); ++at) {
     const ElfSymbol& symbol = *at->second;
     const Label label = classify(analysis, symbol, code, uses);
-    if (is_open && label == Label::inner) continue;
-    if (is_open) functions.back().code.high = symbol.address;
-    is_open = false;
+    if (functions.size() > first) {
+      // A function ends at data, unless more of it follows: `jmp over`, a string, `over:`.
+      Address& end = functions.back().code.high;
+      end = label == Label::inner ? code.high : std::min(end, symbol.address);
+      if (label == Label::inner) continue;
+    }
     if (label == Label::data) continue;
     start(symbol.address, symbol.name.starts_with("_Z") ? readable_name(symbol.name) : symbol.name);
   }

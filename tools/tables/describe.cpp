@@ -191,6 +191,28 @@ void describe_traits(const Decoded& decoded, Instruction& record) {
                         ZYDIS_MNEMONIC_VZEROALL));
 }
 
+// Zydis leaves out what the hardware does implicitly for a few instructions.
+void add_unlisted_registers(const Decoded& decoded, Instruction& record) {
+  if (record.kind == InstructionKind::system_call) record.writes.add(Register::ax);
+  if (record.kind == InstructionKind::system_call || decoded.is(ZYDIS_MNEMONIC_XLAT)) {
+    record.reads.add(Register::ax);
+  }
+  if (decoded.instruction.meta.category != ZYDIS_CATEGORY_STRINGOP) return;
+  for (const ZydisDecodedOperand& operand : decoded.operands()) {
+    if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY)
+      record.writes.add(general_register(operand.mem.base));
+  }
+}
+
+// After `add [ebp-4], eax` or `mov [ebp-4], ah`, the memory does not hold the value of EAX.
+bool stores_its_source(const Decoded& decoded) {
+  constexpr std::array high_bytes = {ZYDIS_REGISTER_AH, ZYDIS_REGISTER_CH, ZYDIS_REGISTER_DH,
+                                     ZYDIS_REGISTER_BH};
+  return decoded.is(ZYDIS_MNEMONIC_MOV, ZYDIS_MNEMONIC_MOVNTI, ZYDIS_MNEMONIC_PUSH,
+                    ZYDIS_MNEMONIC_XCHG) &&
+         std::ranges::none_of(high_bytes, [&](auto name) { return names(decoded, 1, name); });
+}
+
 }  // namespace
 
 Instruction describe(const Decoded& decoded, const Abi& abi) {
@@ -212,11 +234,11 @@ Instruction describe(const Decoded& decoded, const Abi& abi) {
       record.immediate = static_cast<int32_t>(*change);
     }
   }
-  if (record.kind == InstructionKind::system_call) {
-    record.reads.add(Register::ax);
-    record.writes.add(Register::ax);
+  if (record.write.exists() && record.write.rule != AddressRule::bit_string &&
+      !stores_its_source(decoded)) {
+    record.source = Register::none;
   }
-  if (decoded.is(ZYDIS_MNEMONIC_XLAT)) record.reads.add(Register::ax);
+  add_unlisted_registers(decoded, record);
   describe_traits(decoded, record);
   record.reads = record.reads & abi.registers();
   record.writes = record.writes & abi.registers();

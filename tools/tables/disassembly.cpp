@@ -69,6 +69,9 @@ class Printer {
                 "$" + hex(operand.ptr.segment) + ", $" + hex(operand.ptr.offset)};
       default:
         if (const auto target = decoded_.target()) return {label(*target), label(*target)};
+        if (decoded_.is(ZYDIS_MNEMONIC_PUSH) && decoded_.instruction.operand_width == 16) {
+          return {"word " + immediate(operand), "$" + immediate(operand)};
+        }
         return {immediate(operand), "$" + immediate(operand)};
     }
   }
@@ -145,10 +148,14 @@ class Printer {
     const auto add = [&](const std::string& term) {
       address += (address.empty() || term.empty() || term.starts_with('-') ? "" : "+") + term;
     };
+    // An array's name comes first, as in `[table+ecx*4]`.
+    const std::string constant = displacement(operand);
+    const bool is_name = constant.find_first_of("-0123456789") != 0;
+    if (is_name) add(constant);
     if (general_register(memory.base) != Register::none) add(ZydisRegisterGetString(memory.base));
     if (memory.index != ZYDIS_REGISTER_NONE) add(ZydisRegisterGetString(memory.index));
     if (memory.scale > 1) address += fmt::format("*{}", memory.scale);
-    add(displacement(operand));
+    if (!is_name) add(constant);
     return fmt::format(
         "{}[{}{}{}]", needs_size() ? size_keyword(operand.size) : "",
         has_own_segment(operand) ? fmt::format("{}:", ZydisRegisterGetString(memory.segment)) : "",

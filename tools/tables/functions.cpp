@@ -14,6 +14,14 @@ bool copies_stack_pointer(const Instruction& instruction) {
          instruction.source == Register::sp;
 }
 
+// GCC aligns the stack in `main` and keeps the way to the arguments in ECX:
+//   lea ecx, [esp+4]   and esp, -16   push dword [ecx-4]   push ebp   mov ebp, esp   push ecx
+bool starts_by_realigning(const CodeMap& code, Instructions instructions) {
+  return instructions.size() > 3 && code[instructions[0]].kind == load_address &&
+         code[instructions[1]].kind == align_stack && code[instructions[2]].kind == push &&
+         code[instructions[2]].read.base == code[instructions[0]].destination;
+}
+
 bool keeps_frame_pointer(const CodeMap& code, Instructions instructions) {
   bool top_is_saved_pointer = false;
   for (const PlacedInstruction& placed : instructions) {
@@ -83,7 +91,11 @@ size_t frame_setup_length(const CodeMap& code, Instructions instructions, const 
   RegisterSet unsaved = abi.preserved;
   bool has_room = false;
   size_t length = 0;
-  for (const PlacedInstruction& placed : instructions) {
+  if (starts_by_realigning(code, instructions)) {
+    unsaved.add(code[instructions[0]].destination);
+    length = 3;
+  }
+  for (const PlacedInstruction& placed : instructions.subspan(length)) {
     const Instruction& instruction = code[placed];
     // Clang makes room for one word by pushing EAX.
     const bool pushes_filler = instruction.kind == push && instruction.source == Register::ax &&

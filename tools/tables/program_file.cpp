@@ -43,12 +43,6 @@ Address find_start(const Analysis& analysis, Address entry) {
                 "Build it with -g (for NASM, `-g -F dwarf`), or give its source files instead.");
 }
 
-void refuse_if_over(uint64_t size, uint32_t limit, std::string_view what) {
-  if (size <= limit) return;
-  throw Failure(fmt::format("the program is too large: {} {} MiB, and the limit is {} MiB.", what,
-                            align_up(size, mib) / mib, limit / mib));
-}
-
 Executable check_executable(Bytes file) {
   refuse_if_over(file.size(), max_program_file_size, "its file takes");
   const auto executable = read_executable(file, tables_section);
@@ -61,6 +55,12 @@ Executable check_executable(Bytes file) {
 }
 
 }  // namespace
+
+void refuse_if_over(uint64_t size, uint32_t limit, std::string_view what) {
+  if (size <= limit) return;
+  throw Failure(fmt::format("the program is too large: {} {} MiB, and the limit is {} MiB.", what,
+                            align_up(size, mib) / mib, limit / mib));
+}
 
 BuiltProgram make_program_file(Bytes executable, const Provenance& provenance) {
   const Address entry = check_executable(executable).entry;

@@ -6,6 +6,9 @@
 
 namespace framewalk {
 
+// `what` is the start of a clause: "its file takes".
+void refuse_if_over(uint64_t size, uint32_t limit, std::string_view what);
+
 // Throws a Failure if the program is too large, or has nowhere to start.
 BuiltProgram make_program_file(Bytes executable, const Provenance& provenance);
 

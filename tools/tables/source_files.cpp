@@ -1,7 +1,5 @@
 #include "tools/tables/source_files.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "lib/program/elf.h"
@@ -13,19 +11,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0;
+fs::path identity_of(const fs::path& path) {
+  return is_readable_file(path) ? fs::canonical(path) : path;
 }
 
-fs::path identity_of(const fs::path& path) { return is_file(path) ? fs::canonical(path) : path; }
+// Where the compiler ran. NASM records the folder of its source instead, so take off the part of
+// that which the source's name spells.
+fs::path working_folder_of(const Unit& unit) {
+  const std::string_view recorded = unit.die.text(DW_AT_comp_dir);
+  if (!unit.die.text(DW_AT_producer).starts_with("NASM")) return recorded;
+  const std::string spelled = fs::path(unit.die.name()).lexically_normal().remove_filename();
+  if (spelled.starts_with('/') || !recorded.ends_with(spelled)) return fs::current_path();
+  return recorded.substr(0, recorded.size() - spelled.size());
+}
+
+// libdw puts the recorded folder before a relative path.
+fs::path as_written(std::string_view path, const Unit& unit) {
+  const std::string folder = std::string(unit.die.text(DW_AT_comp_dir)) + "/";
+  return path.starts_with(folder) ? path.substr(folder.size()) : path;
+}
 
 }  // namespace
 
 SourceFiles::SourceFiles(const std::vector<std::string>& given, TablesDraft& tables)
     : tables_(tables) {
   for (const std::string& name : given) {
-    if (!is_file(name)) continue;
+    if (!is_readable_file(name)) continue;
     if (is_elf(read_file(name))) {
       binaries_.emplace_back(name);
     } else {
@@ -39,22 +50,20 @@ FileId SourceFiles::id_of(const char* path, const Unit& unit) {
   const auto [known, is_new] = by_pointer_.try_emplace(path, no_row);
   if (!is_new || is_system_file(path)) return known->second;
 
-  const fs::path folder = unit.die.text(DW_AT_comp_dir);
-  const fs::path recorded = folder / path;
-  fs::path name = recorded.lexically_normal().lexically_relative(folder);
-  if (name.empty() || *name.begin() == "..") name = fs::path(path).lexically_normal();
-  const fs::path found = locate(recorded, name);
+  const fs::path written = as_written(path, unit);
+  const fs::path name = written.lexically_normal();
+  const fs::path found = locate(working_folder_of(unit) / written, name);
   if (!by_path_.contains(identity_of(found))) warn_if_stale(found, name);
   return known->second = add(found, name);
 }
 
 // An object or an executable may have been built somewhere else, and moved with its sources.
 fs::path SourceFiles::locate(const fs::path& recorded, const fs::path& name) const {
-  if (is_file(recorded)) return recorded;
+  if (is_readable_file(recorded)) return recorded;
   for (const fs::path& binary : binaries_) {
     for (const fs::path& beside :
          {binary.parent_path() / name, binary.parent_path() / name.filename()}) {
-      if (is_file(beside)) return beside;
+      if (is_readable_file(beside)) return beside;
     }
   }
   return recorded;
@@ -64,7 +73,7 @@ void SourceFiles::warn_if_stale(const fs::path& path, const std::string& name) {
   const auto is_older = [&](const fs::path& binary) {
     return fs::last_write_time(binary) + std::chrono::seconds(1) < fs::last_write_time(path);
   };
-  if (!is_file(path)) {
+  if (!is_readable_file(path)) {
     warnings_ += "framewalk: warning: cannot find " + name + ", so its lines will be empty.\n";
   } else if (!binaries_.empty() && std::ranges::all_of(binaries_, is_older)) {
     warnings_ += "framewalk: warning: " + name + " is newer than " + binaries_.front().string() +
@@ -76,7 +85,7 @@ FileId SourceFiles::add(const fs::path& path, const std::string& name) {
   const auto [known, is_new] = by_path_.try_emplace(identity_of(path), next_row(tables_.files));
   if (!is_new) return known->second;
   const std::string text =
-      is_file(path) ? clean_text(read_text_file(path, max_program_file_size)) : "";
+      is_readable_file(path) ? clean_text(read_text_file(path, max_program_file_size)) : "";
   std::vector<String> lines;
   for (const std::string_view line : split_lines(text)) lines.push_back(tables_.add_string(line));
   return add_row(tables_.files, {tables_.add_string(name), add_rows(tables_.source_lines, lines)});
