@@ -4,6 +4,7 @@
 
 #include "lib/program/program.h"
 #include "tools/builder/cures.h"
+#include "tools/builder/includes.h"
 #include "tools/builder/settings.h"
 #include "tools/builder/toolchain.h"
 #include "tools/support/files.h"
@@ -71,9 +72,11 @@ BuiltProgram build_program(const BuildOptions& options) {
   const std::vector<Input> inputs = read_inputs(options.files);
   const BuildOptions settled = settle_options(options, inputs);
   Provenance provenance{settled.name, settled.files, {}, {}};
-  return inputs.front().kind == InputKind::executable
-             ? adopt_executable(inputs.front(), provenance)
-             : build_from_parts(inputs, settled, provenance);
+  BuiltProgram built = inputs.front().kind == InputKind::executable
+                           ? adopt_executable(inputs.front(), provenance)
+                           : build_from_parts(inputs, settled, provenance);
+  built.inputs = files_read_by(settled);
+  return built;
 }
 
 }  // namespace framewalk

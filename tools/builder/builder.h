@@ -29,8 +29,9 @@ struct BuildOptions {
 };
 
 struct BuiltProgram {
-  std::vector<uint8_t> file;  // Ready for Program::open, and for Linux.
-  std::string warnings;       // What the compiler printed, and our own notes. For stderr.
+  std::vector<uint8_t> file;          // Ready for Program::open, and for Linux.
+  std::string warnings;               // What the compiler printed, and our own notes. For stderr.
+  std::vector<std::string> inputs{};  // The given files, and those that they include.
 };
 
 // what() is framewalk's own message, with the cure where one is known. Print output() before it.
