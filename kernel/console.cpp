@@ -5,6 +5,7 @@
 #include "kernel/devices/ps2.h"
 #include "kernel/devices/serial.h"
 #include "kernel/devices/terminal.h"
+#include "kernel/devices/usb/keyboards.h"
 #include "lib/screen/glyphs.h"
 
 namespace framewalk {
@@ -46,6 +47,7 @@ void update_display() {
 
 std::optional<Key> poll_keyboards() {
   if (const std::optional<Key> key = poll_ps2()) return key;
+  if (const std::optional<Key> key = poll_usb_keyboards()) return key;
   return terminal.poll();
 }
 
@@ -59,6 +61,7 @@ void init_console(const BootInfo& boot, const BootOptions& options) {
 
 void init_keyboards(const BootOptions& options) {
   if (options.ps2 != Switch::off) init_ps2(options.firmware);
+  if (options.wants_usb(has_ps2())) init_usb_keyboards();
 }
 
 Grid& screen() { return drawn; }
@@ -112,7 +115,8 @@ void describe_displays(TextWriter out) {
 }
 
 void describe_keyboards(TextWriter out) {
-  out.add("{}, {}", has_ps2() ? "PS/2" : "no PS/2", has_serial() ? "serial" : "no serial");
+  out.add("{}, {}, ", has_ps2() ? "PS/2" : "no PS/2", has_serial() ? "serial" : "no serial");
+  describe_usb(out);
 }
 
 }  // namespace framewalk

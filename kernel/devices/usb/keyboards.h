@@ -1,0 +1,19 @@
+// The keyboards on every xHCI controller of the machine.
+#pragma once
+
+#include <optional>
+
+#include "lib/base/text.h"
+#include "lib/input/key.h"
+
+namespace framewalk {
+
+// Takes the controllers from the firmware. The devices are found by the polls that follow, so a
+// slow one does not keep the screen dark.
+void init_usb_keyboards();
+
+std::optional<Key> poll_usb_keyboards();
+
+void describe_usb(TextWriter out);
+
+}  // namespace framewalk
