@@ -28,6 +28,7 @@ include mk/kernel.mk
 include mk/image.mk
 include mk/tests.mk
 include mk/bench.mk
+include mk/install.mk
 include mk/lint.mk
 
 .PHONY: all clean help

@@ -15,3 +15,9 @@ $(DEMO_FILES): build/demos/%.elf: $(DEMO_SOURCES) $(wildcard demos/*.h demos/*.i
 	cd demos && ../build/framewalk build $(notdir $(filter demos/$*.%,$(DEMO_SOURCES))) -o ../$@
 
 all: $(DEMO_FILES)
+
+# For the command: a line for each demo, which says whether the kernel holds it.
+build/demos/list: $(DEMO_FILES) mk/demos.mk demos
+	printf '%s\n' $(foreach file,$(DEMO_FILES), \
+	  '$(basename $(notdir $(file)))$(if $(filter $(file),$(BUILT_IN_DEMO_FILES)), built-in)') >$@
+all: build/demos/list

@@ -4,7 +4,7 @@
 CXX_FOLDERS := lib kernel tools host_tests
 CXX_FILES := $(filter-out host_tests/programs/%, \
                $(call sources,$(CXX_FOLDERS),*.cpp) $(call sources,$(CXX_FOLDERS),*.h))
-SCRIPTS := .ci/run $(call sources,tools host_tests iso,*.sh)
+SCRIPTS := .ci/run packaging/completion.bash $(call sources,tools host_tests iso packaging,*.sh)
 LINT_SETUP := build/setup/lint build/setup/build build/setup/unit-tests build/setup/bench
 
 TIDY_FLAGS := $(STANDARD)

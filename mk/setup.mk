@@ -6,8 +6,9 @@ PACKAGES_image := grub-common grub-pc-bin grub-efi-amd64-bin grub-efi-ia32-bin x
 PACKAGES_qemu := qemu-system-x86
 PACKAGES_window := qemu-system-gui
 PACKAGES_unit-tests := libgtest-dev libgmock-dev librapidcheck-dev
-PACKAGES_system-tests := gdb clang ovmf ovmf-ia32 bochs bochs-term bochsbios vgabios
+PACKAGES_system-tests := gdb clang ovmf ovmf-ia32 bochs bochs-term bochsbios vgabios tmux man-db
 PACKAGES_bench := libbenchmark-dev gdb
+PACKAGES_deb := dpkg-dev
 PACKAGES_lint := clang-format clang-tidy shellcheck
 
 build/setup/%: mk/setup.mk

@@ -1,16 +1,11 @@
-#include "tools/commands/build.h"
-
-#include <cstdio>
-
+// framewalk build: writes the program file.
+#include "tools/commands/commands.h"
 #include "tools/support/files.h"
 
 namespace framewalk {
 
-int build_command(const BuildOptions& options, const std::filesystem::path& output) {
-  refuse_to_overwrite(output, options.files);
-  const BuiltProgram built = build_program(options);
-  std::fputs(built.warnings.c_str(), stderr);
-  write_file(output, built.file, FileMode::executable);
+int build_command(const ProgramOptions& program, const std::string& output) {
+  write_file(output, obtain_program(program, output).file, FileMode::executable);
   return 0;
 }
 

@@ -40,7 +40,7 @@ void start_watching() {
   watch = new Watch;
   sem_init(&watch->woken, 0, 0);
   std::thread(tidy_up_and_end).detach();
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE}) {
     // A signal that was ignored, as under nohup, stays ignored.
     if (std::signal(signal, note_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
   }

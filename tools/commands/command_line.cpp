@@ -1,0 +1,267 @@
+#include "tools/commands/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "lib/base/numbers.h"
+#include "lib/base/version.h"
+#include "tools/commands/commands.h"
+#include "tools/commands/help.h"
+#include "tools/support/source_text.h"
+
+namespace framewalk {
+namespace {
+
+// All that the options can say. Each command reads its own part.
+struct Request {
+  ProgramOptions program;
+  Stop stop;
+  CheckOptions check;
+  std::string display;
+  std::string format = "text";
+  std::string output;
+  std::vector<std::string> boot_options;
+  int status = 0;
+};
+
+// A word such as -x.c that names a file is no option. It passes the parser behind this mark, which
+// no real argument can hold.
+constexpr char file_mark = '\0';
+
+std::string marked_if_file(const std::string& word) {
+  const bool is_file =
+      word.starts_with('-') && word.find('.') != word.npos && CLI::ExistingFile(word).empty();
+  return is_file ? file_mark + word : word;
+}
+
+std::string unmarked(const std::string& word) {
+  return word.starts_with(file_mark) ? word.substr(1) : word;
+}
+
+// A check's verdict is empty if the word will do.
+using Check = std::function<std::string(const std::string&)>;
+
+Check one_of(const std::vector<std::string>& choices) {
+  return [choices](const std::string& word) -> std::string {
+    if (std::ranges::count(choices, word) > 0) return {};
+    return "'" + word + "' is not one of " + CLI::detail::join(choices, ", ");
+  };
+}
+
+// CLI11 by itself reads 010 as eight, and -1 as a very large number.
+CLI::Validator count_up_to(uint64_t most) {
+  const auto tidy = [most](std::string& word) -> std::string {
+    const uint64_t count = parse_decimal(word).value_or(0);
+    if (count == 0 || count > most) {
+      return "'" + word + "' is not a whole number from 1 to " + std::to_string(most);
+    }
+    word = std::to_string(count);
+    return {};
+  };
+  return {tidy, ""};
+}
+
+// An option that may be given many times, with one value each time.
+template <typename Value>
+CLI::Option* add_list(CLI::App& command, const char* name, Value& values, const char* help) {
+  return command.add_option(name, values, help)->allow_extra_args(false)->take_all();
+}
+
+void add_compiler_options(CLI::App& command, BuildOptions& options) {
+  const auto set_word_size = [&](const std::string& bits) {
+    options.word_size = bits == "64" ? WordSize::bits64 : WordSize::bits32;
+  };
+  const auto add_flags = [&](const std::string& flags) {
+    for (const std::string_view flag : split_words(flags)) options.cflags.emplace_back(flag);
+  };
+  for (CLI::Option* option : {
+           command
+               .add_option_function<std::string>("-m", set_word_size, "-m32 (the default) or -m64")
+               ->type_name("32|64")
+               ->check(one_of({"32", "64"})),
+           command.add_option("-O", options.optimisation, "-O0 (the default) to -O3, -Os or -Og")
+               ->type_name("LEVEL")
+               ->check(one_of({"0", "1", "2", "3", "s", "g"})),
+           add_list(command, "-I", options.include_directories, "Look for included files here too")
+               ->type_name("FOLDER"),
+           add_list(command, "-D", options.definitions, "Define a macro")
+               ->type_name("NAME[=VALUE]"),
+           command.add_option("--cc", options.compiler, "gcc (the default), clang or another")
+               ->type_name("COMPILER"),
+           command.add_option("--cflags", "More flags for the compiler and the linker")
+               ->type_name("FLAGS")
+               ->expected(1)
+               ->take_all()
+               ->each(add_flags),
+       }) {
+    option->group("Building");
+  }
+}
+
+CLI::Option* add_files(CLI::App& command, const char* name, BuildOptions& options,
+                       const char* help) {
+  add_compiler_options(command, options);
+  return command.add_option(name, options.files, help)
+      ->type_name("")
+      ->take_all()
+      ->transform(unmarked);
+}
+
+void add_program(CLI::App& command, ProgramOptions& options) {
+  CLI::Option* files = add_files(command, "PROGRAM", options.build,
+                                 "Source and object files, or one static executable");
+  command.add_option("--demo", options.demo, "A demo, in place of PROGRAM")
+      ->type_name("NAME")
+      ->excludes(files);
+  command.add_option("--stdin", options.input_file, "The program's standard input")
+      ->type_name("FILE")
+      ->transform(unmarked)
+      ->group("Running");
+  command.add_option("--max-steps", options.max_steps, "Stop it there (10 million; none for run)")
+      ->type_name("N")
+      ->transform(count_up_to(UINT64_MAX))
+      ->group("Running");
+}
+
+CLI::Option* add_stop(CLI::App& command, Stop& stop) {
+  CLI::Option* at = command.add_option("--at", stop.where, "FUNCTION, FILE:LINE or a step number")
+                        ->type_name("WHERE")
+                        ->transform(unmarked);
+  command.add_option("--hit", stop.hit, "The Nth time that it gets there")
+      ->type_name("N")
+      ->transform(count_up_to(UINT32_MAX))
+      ->needs(at);
+  return at;
+}
+
+void add_output(CLI::App& command, std::string& output) {
+  command.add_option("-o,--output", output, "The file to write")
+      ->type_name("FILE")
+      ->transform(unmarked)
+      ->required();
+}
+
+// `action` runs once the whole command line has been read.
+CLI::App& add_command(CLI::App& app, Request& request, const CommandHelp& help,
+                      const std::function<int()>& action) {
+  CLI::App& command = *app.add_subcommand(help.name, help.summary);
+  command.footer(help.footer)->group("Commands");
+  command.callback([&request, action] { request.status = action(); });
+  return command;
+}
+
+void add_run(CLI::App& app, Request& request) {
+  CLI::App& command = add_command(app, request, run_help, [&] {
+    const Display chosen = request.display == "window" ? Display::window : Display::terminal;
+    return screen_command(request.program, request.stop,
+                          request.display.empty() ? Display::automatic : chosen);
+  });
+  add_stop(command, request.stop);
+  command.add_option("--display", request.display, "window (where there is a desktop) or terminal")
+      ->type_name("KIND")
+      ->check(one_of({"window", "terminal"}));
+  add_program(command, request.program);
+}
+
+void add_check(CLI::App& app, Request& request) {
+  CLI::App& command = add_command(app, request, check_help,
+                                  [&] { return check_command(request.program, request.check); });
+  command.add_flag("--json", request.check.json, "Print one JSON object, and nothing else");
+  command.add_flag("--strict", request.check.strict, "Fail on a warning too");
+  add_list(command, "--ignore", request.check.ignored, "Leave out findings of this kind")
+      ->type_name("KIND")
+      ->delimiter(',')
+      ->check(one_of(finding_kinds()));
+  command.footer(check_help.footer + ("\n\n" + listed_in_columns("Kinds:", finding_kinds())));
+  add_program(command, request.program);
+}
+
+void add_dump(CLI::App& app, Request& request) {
+  static const std::map<std::string, DumpFormat> formats{{"text", DumpFormat::text},
+                                                         {"json", DumpFormat::json}};
+  CLI::App& command = add_command(app, request, dump_help, [&] {
+    return dump_command(request.program, request.stop, formats.at(request.format));
+  });
+  add_stop(command, request.stop)->required();
+  command.add_option("--format", request.format, "text (the default) or json")
+      ->type_name("FORMAT")
+      ->check(one_of({"text", "json"}));
+  add_program(command, request.program);
+}
+
+void add_trace(CLI::App& app, Request& request) {
+  add_program(add_command(app, request, trace_help, [&] { return trace_command(request.program); }),
+              request.program);
+}
+
+void add_build(CLI::App& app, Request& request) {
+  CLI::App& command = add_command(app, request, build_help,
+                                  [&] { return build_command(request.program, request.output); });
+  add_output(command, request.output);
+  add_program(command, request.program);
+}
+
+void add_iso(CLI::App& app, Request& request) {
+  CLI::App& command = add_command(app, request, iso_help, [&] {
+    return iso_command(request.program.build, request.boot_options, request.output);
+  });
+  add_output(command, request.output);
+  add_list(command, "--boot-option", request.boot_options, "For the kernel, such as tour=off")
+      ->type_name("NAME=VALUE");
+  add_files(command, "FILE", request.program.build, "Each is a program of its own");
+}
+
+void add_demos(CLI::App& app, Request& request) {
+  add_command(app, request, demos_help, demos_command);
+}
+
+Failure usage_failure(const CLI::App& app, const std::vector<std::string>& words,
+                      const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  if (chosen.empty()) {
+    return Failure("'" + unmarked(words.front()) +
+                   "' is not a command. `framewalk --help` lists them.");
+  }
+  return Failure(std::string(error.what()) + ". `framewalk " + chosen.front()->get_name() +
+                 " --help` lists the options.");
+}
+
+}  // namespace
+
+int obey_command_line(std::vector<std::string> words) {
+  Request request;
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    request.program.arguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  CLI::App app(framewalk_help.summary, framewalk_help.name);
+  app.option_defaults()->take_last();
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", "framewalk " + std::string(framewalk_version))
+      ->description("Print the version");
+  app.footer(framewalk_help.footer)->require_subcommand(1);
+  app.get_formatter()->column_width(26);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->label("Positionals", "Arguments");
+  app.get_formatter()->label("REQUIRED", "(required)");
+  for (const auto add : {add_run, add_check, add_dump, add_trace, add_build, add_iso, add_demos}) {
+    add(app, request);
+  }
+  if (words.empty()) {
+    std::cerr << app.help();
+    return Failure::exit_status;
+  }
+
+  std::vector<std::string> last_first;
+  std::transform(words.rbegin(), words.rend(), std::back_inserter(last_first), marked_if_file);
+  try {
+    app.parse(last_first);
+  } catch (const CLI::Success& request_for_help) {
+    return app.exit(request_for_help);
+  } catch (const CLI::ParseError& error) {
+    throw usage_failure(app, words, error);
+  }
+  return request.status;
+}
+
+}  // namespace framewalk

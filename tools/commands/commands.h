@@ -1,0 +1,34 @@
+// The commands, each in a file of its name. They return the exit status, or throw a Failure.
+#pragma once
+
+#include "tools/commands/program_options.h"
+
+namespace framewalk {
+
+enum class Display { automatic, window, terminal };
+int screen_command(const ProgramOptions& program, const Stop& stop, Display display);
+
+struct CheckOptions {
+  bool json = false;
+  bool strict = false;
+  std::vector<std::string> ignored;
+};
+int check_command(const ProgramOptions& program, const CheckOptions& options);
+
+// What --ignore takes.
+std::vector<std::string> finding_kinds();
+
+enum class DumpFormat { text, json };
+int dump_command(const ProgramOptions& program, const Stop& stop, DumpFormat format);
+
+int trace_command(const ProgramOptions& program);
+
+int build_command(const ProgramOptions& program, const std::string& output);
+
+// Each of `programs.files` is a program of its own.
+int iso_command(const BuildOptions& programs, const std::vector<std::string>& boot_options,
+                const std::string& output);
+
+int demos_command();
+
+}  // namespace framewalk

@@ -1,0 +1,37 @@
+// A PROGRAM run without a screen, by the rules that the commands share: where its input comes
+// from, the step limit, and progress on a terminal.
+#pragma once
+
+#include <functional>
+
+#include "tools/commands/program_options.h"
+#include "tools/machine/headless_run.h"
+
+namespace framewalk {
+
+class Execution {
+ public:
+  // Builds the program and stands before it. `output` is as for obtain_program.
+  explicit Execution(const ProgramOptions& options, const std::string& output = {});
+
+  const Program& program() const { return machine_.program(); }
+  const Run& present() const { return machine_.present(); }
+
+  // Throws a Failure if the program has no such place, or ends before it gets there.
+  void run_to(const Stop& stop);
+
+  // `after_slice` is called a few times a second and at the end. It may print.
+  void run_to_end(const std::function<void()>& after_slice = {});
+
+  // Runs to the end, and shows `visit` the run before each instruction of own code, one that
+  // faults included. It stops early if `visit` returns false.
+  void visit_own_steps(const std::function<bool(const Run&)>& visit);
+
+ private:
+  void pursue(Goal& goal, const std::function<void()>& after_slice);
+
+  StepNumber max_steps_;
+  HeadlessRun machine_;
+};
+
+}  // namespace framewalk

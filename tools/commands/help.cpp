@@ -1,0 +1,82 @@
+#include "tools/commands/help.h"
+
+#include <fmt/format.h>
+
+namespace framewalk {
+
+const CommandHelp framewalk_help{
+    "framewalk",
+    "Runs a C, C++ or assembly program one x86 instruction at a time, and shows\n"
+    "what each does to the stack.",
+    R"(To begin:
+  framewalk run                       step through a first lesson
+  framewalk run sum.asm main.c        step through your own program
+  framewalk check sum.asm main.c      find its stack and calling-convention bugs
+
+`framewalk COMMAND --help` and `man framewalk` say more.)"};
+
+const CommandHelp run_help{
+    "run", "Step through a program on the screen",
+    R"(Words after -- are the program's arguments. On the screen, space steps, b steps
+back, r rebuilds and restarts, ? lists the keys and q quits.
+
+Examples:
+  framewalk run --demo recursion
+  framewalk run sum.asm main.c --at sum -- 3 4)"};
+
+const CommandHelp check_help{
+    "check", "Run a program to its end, and report its bugs",
+    R"(Words after -- are the program's arguments. Without --stdin it reads the
+command's own input, if that is a pipe or a file.
+
+Exit status: 0 if there was no error, 1 if there was, and 2 if the program
+could not be built or run. The program's own exit code is in the report.
+
+Examples:
+  framewalk check sum.asm main.c
+  framewalk check --strict --json --stdin input.txt sum.asm main.c)"};
+
+const CommandHelp dump_help{
+    "dump", "Print the stack and the frame chain at one place",
+    R"(A FUNCTION stands for the end of its prologue. Words after -- are the program's
+arguments.
+
+Examples:
+  framewalk dump --demo cdecl --at add
+  framewalk dump fact.c --at fact.c:3 --hit 4 --format json)"};
+
+const CommandHelp trace_help{
+    "trace", "Print a line of JSON before each instruction",
+    R"(The library's instructions are counted, but not listed. Words after -- are the
+program's arguments.
+
+Example:
+  framewalk trace sum.asm main.c | jq -r '[.sp, .instruction] | @tsv')"};
+
+const CommandHelp build_help{"build", "Write the program file, which also runs on Linux",
+                             R"(Every command takes the file as its PROGRAM.
+
+Example:
+  framewalk build sum.asm main.c -o sum && ./sum)"};
+
+const CommandHelp iso_help{
+    "iso", "Write a bootable image, for a CD or a USB stick",
+    R"(The image holds the demos too. Make a program of several files into one with
+`framewalk build` first.
+
+Example:
+  framewalk iso fact.c sum -o class.iso)"};
+
+const CommandHelp demos_help{"demos", "List the demos, in the order of the course",
+                             "Open one with `framewalk run --demo NAME`."};
+
+std::string listed_in_columns(const std::string& heading, const std::vector<std::string>& words) {
+  std::string text = heading;
+  for (size_t index = 0; index < words.size(); index += 2) {
+    text += index + 1 < words.size() ? fmt::format("\n  {:30}{}", words[index], words[index + 1])
+                                     : "\n  " + words[index];
+  }
+  return text;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,18 @@
+// From --at and --hit to a place in a program.
+#pragma once
+
+#include "lib/run/where.h"
+#include "tools/commands/program_options.h"
+
+namespace framewalk {
+
+// Throws a Failure if the program has no such place.
+inline Where find_place(const Program& program, const Stop& stop) {
+  const auto where = Where::parse(program, stop.where);
+  if (!where) throw Failure("--at " + stop.where + ": " + std::string(where.error().view()) + ".");
+  if (where->step && stop.hit > 1)
+    throw Failure("--hit needs a function or a line: a step comes once.");
+  return *where;
+}
+
+}  // namespace framewalk

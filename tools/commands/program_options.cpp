@@ -1,0 +1,41 @@
+#include "tools/commands/program_options.h"
+
+#include "tools/commands/demos.h"
+#include "tools/support/files.h"
+#include "tools/terminal/streams.h"
+
+namespace framewalk {
+namespace {
+
+bool shapes_the_build(const BuildOptions& options) {
+  return options.word_size || !options.optimisation.empty() || !options.compiler.empty() ||
+         !options.include_directories.empty() || !options.definitions.empty() ||
+         !options.cflags.empty();
+}
+
+}  // namespace
+
+BuiltProgram obtain_program(const ProgramOptions& options, const std::string& output) {
+  refuse_to_overwrite(output, {options.input_file});
+  if (!options.demo.empty()) {
+    if (shapes_the_build(options.build)) {
+      throw Failure("a demo is built already, so it takes no compiler options.");
+    }
+    BuiltProgram demo;
+    demo.file = read_file(demo_named(options.demo).path);
+    return demo;
+  }
+  refuse_to_overwrite(output, options.build.files);
+  BuiltProgram built = build_program(options.build);
+  refuse_to_overwrite(output, built.inputs);
+  standard_error().write(built.warnings);
+  return built;
+}
+
+std::optional<std::string> prepared_input(const ProgramOptions& options) {
+  if (options.input_file.empty()) return std::nullopt;
+  return read_text_file(options.input_file == "-" ? "/dev/stdin" : options.input_file,
+                        max_prepared_input);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,110 @@
+// framewalk run: boots the kernel with the program, in a window or in this terminal.
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "tools/commands/commands.h"
+#include "tools/commands/demos.h"
+#include "tools/commands/place.h"
+#include "tools/commands/rebuilder.h"
+#include "tools/machine/kernel_link.h"
+#include "tools/support/files.h"
+#include "tools/terminal/relay.h"
+
+namespace framewalk {
+namespace {
+
+constexpr std::string_view first_demo = "cdecl";
+
+// How soon the command notices a request to rebuild, or a new size of the terminal.
+constexpr Timeout look_interval(40);
+
+// Room for 10 million steps, beside the demos and a rebuilt program.
+constexpr uint32_t memory_mib = 640;
+
+bool has_desktop() {
+  const auto is_set = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr && *value != '\0';
+  };
+  return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+}
+
+std::string ended_by_zeros(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text += word + '\0';
+  return text;
+}
+
+// The demos, for the list that l shows, and last the program itself.
+class Modules {
+ public:
+  explicit Modules(const Program& program) {
+    for (const Demo& demo : listed_demos()) {
+      if (demo.built_in || demo.name == program.name()) continue;
+      modules_.push_back({demo.name, files_.emplace_back(read_file(demo.path))});
+    }
+  }
+  void add(QemuModule module) { modules_.push_back(std::move(module)); }
+  const std::vector<QemuModule>& all() const { return modules_; }
+
+ private:
+  std::deque<std::vector<uint8_t>> files_;
+  std::vector<QemuModule> modules_;
+};
+
+void serve_until_exit(Subprocess& qemu, KernelLink& link, Rebuilder& rebuilder,
+                      std::optional<GridSize> terminal) {
+  std::optional<TerminalRelay> relay;
+  if (terminal) relay.emplace(qemu, *terminal);
+  while (!qemu.wait(relay ? Timeout(0) : look_interval)) {
+    if (relay) relay->pass_on(look_interval);
+    if (link.wants_rebuild()) link.answer(rebuilder.refresh());
+  }
+}
+
+void expect_clean_exit(Subprocess& qemu, bool in_window) {
+  const Outcome outcome = qemu.finish(std::chrono::seconds(5));
+  if (outcome.status == 0) return;
+  throw BuildFailure(
+      qemu_complaints(outcome.errors),
+      fmt::format("QEMU ended with status {}.{}", outcome.status,
+                  in_window ? " A window needs a desktop and the Debian package qemu-system-gui;"
+                              " --display terminal needs neither."
+                            : ""));
+}
+
+}  // namespace
+
+int screen_command(const ProgramOptions& given, const Stop& stop, Display display) {
+  ProgramOptions options = given;
+  if (options.build.files.empty() && options.demo.empty()) options.demo = first_demo;
+  Rebuilder rebuilder(options.build, obtain_program(options));
+  const auto program = Program::open(rebuilder.file());
+  if (!program) throw Failure(std::string(program.error().view()));
+  if (!stop.where.empty()) find_place(*program, stop);
+
+  Modules modules(*program);
+  if (options.demo.empty() || !demo_named(options.demo).built_in)
+    modules.add({"program", rebuilder.file()});
+  const bool in_window = display == Display::automatic ? has_desktop() : display == Display::window;
+  const std::optional<GridSize> terminal =
+      in_window ? std::nullopt : std::optional(terminal_size());
+  QemuOptions machine{.modules = modules.all(),
+                      .boot_options = {"tour=off"},
+                      .memory_mib = memory_mib,
+                      .display = in_window ? QemuDisplay::window : QemuDisplay::serial};
+  if (terminal)
+    machine.boot_options.push_back(fmt::format("size={}x{}", terminal->columns, terminal->rows));
+
+  const TemporaryDirectory folder;
+  KernelLink link({program->name(), stop.where, ended_by_zeros(options.arguments),
+                   prepared_input(options), stop.hit, options.max_steps},
+                  machine, folder);
+  Subprocess qemu(qemu_command(machine, folder));
+  serve_until_exit(qemu, link, rebuilder, terminal);
+  expect_clean_exit(qemu, in_window);
+  return 0;
+}
+
+}  // namespace framewalk

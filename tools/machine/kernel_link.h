@@ -1,0 +1,29 @@
+// The command's end of the link that lib/boot/launch.h describes.
+#pragma once
+
+#include "lib/boot/launch.h"
+#include "lib/session/environment.h"
+#include "tools/machine/qemu.h"
+
+namespace framewalk {
+
+class KernelLink {
+ public:
+  // Adds what the link needs to `options`, which then borrow from it. QEMU runs in `folder`.
+  KernelLink(const Launch& launch, QemuOptions& options, const TemporaryDirectory& folder);
+
+  // Whether the kernel has newly asked for a rebuild. It then waits for answer().
+  bool wants_rebuild();
+  void answer(const Refresh& refresh);
+
+ private:
+  void write_to_mailbox(size_t offset, Bytes bytes);
+
+  std::string module_;
+  Descriptor memory_;
+  Descriptor requests_;
+  std::string request_;
+  uint32_t mailbox_ = 0;
+};
+
+}  // namespace framewalk

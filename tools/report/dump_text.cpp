@@ -1,0 +1,93 @@
+#include "tools/report/dump_text.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+#include <vector>
+
+#include "lib/frames/chain.h"
+#include "lib/frames/frame.h"
+#include "lib/frames/sentence.h"
+#include "tools/report/harmless.h"
+#include "tools/report/stack_table.h"
+#include "tools/report/words.h"
+
+namespace framewalk {
+namespace {
+
+std::string position(const Run& run) {
+  const Program& program = run.program();
+  std::string text =
+      fmt::format("{}: in {}, at step {}\n", place_of(program, run.shown_site()),
+                  program.function_name(innermost_frame(run).function), run.step_number());
+  text += quoted_source(program, run.shown_site());
+  if (run.next_site() == no_row) return text;
+  return text + fmt::format(" next | {}\n", program.text(program.sites()[run.next_site()].intel));
+}
+
+std::string registers(const Run& run) {
+  constexpr size_t line_width = 72;
+  const Abi& abi = run.abi();
+  std::string text;
+  std::string line;
+  const auto add = [&](std::string_view name, Word value) {
+    const std::string entry = fmt::format("{:3} {:0{}X}", name, value, 2 * abi.word_size);
+    if (line.size() + entry.size() > line_width) text += std::exchange(line, {}) + '\n';
+    line += (line.empty() ? "" : "  ") + entry;
+  };
+  add(abi.sp_name(), run.registers().sp());
+  add(abi.bp_name(), run.registers().bp());
+  add(abi.ip_name, run.registers().ip);
+  text += std::exchange(line, {}) + '\n';
+  for (const Register name : abi.registers()) {
+    if (name != Register::sp && name != Register::bp) add(abi.name_of(name), run.registers()[name]);
+  }
+  return text + line + '\n';
+}
+
+// "add ← main ← _start", with the middle of a long list left out.
+std::string arrowed(std::vector<std::string> names) {
+  constexpr ptrdiff_t kept_at_each_end = 4;
+  if (const ptrdiff_t hidden = std::ssize(names) - 2 * kept_at_each_end; hidden > 1) {
+    names.erase(names.begin() + kept_at_each_end, names.end() - kept_at_each_end);
+    names.insert(names.begin() + kept_at_each_end,
+                 fmt::format("({} more)", fmt::group_digits(hidden)));
+  }
+  return fmt::format("{}", fmt::join(names, " ← "));
+}
+
+std::string observed_calls(const Run& run) {
+  std::vector<std::string> names;
+  for (uint32_t depth = run.state().depth + 1; depth-- > 0;) {
+    names.emplace_back(run.program().function_name(frame_at(run, depth).function));
+  }
+  return arrowed(std::move(names));
+}
+
+std::string walked_chain(const Run& run) {
+  const Program& program = run.program();
+  std::vector<std::string> names{std::string(program.function_name(innermost_frame(run).function))};
+  Chain chain(run, UINT32_MAX);
+  while (chain.next()) {
+    names.emplace_back(program.function_name(program.function_at(chain.link().return_address - 1)));
+  }
+  Text<160> end;
+  chain.append_end(end.writer());
+  return fmt::format("{}   ({})", arrowed(std::move(names)), end.view());
+}
+
+std::string labelled(std::string_view label, std::string_view text) {
+  return text.empty() ? "" : fmt::format("{:11}{}\n", label, text);
+}
+
+}  // namespace
+
+std::string dump_text(const Run& run) {
+  return harmless(position(run) + '\n' + stack_table(run) + '\n' + registers(run) + '\n' +
+                  labelled("calls", observed_calls(run)) +
+                  labelled(fmt::format("{} chain", run.abi().bp_name()), walked_chain(run)) +
+                  labelled("", chain_difference(run)) +
+                  labelled("last step", describe_last_step(run)));
+}
+
+}  // namespace framewalk

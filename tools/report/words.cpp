@@ -1,0 +1,52 @@
+#include "tools/report/words.h"
+
+#include <fmt/format.h>
+
+#include "lib/frames/frame.h"
+
+namespace framewalk {
+namespace {
+
+std::string manner_of(const Ending& ending) {
+  switch (ending.kind) {
+    case EndingKind::none: return "was still running";
+    case EndingKind::exited: return fmt::format("exited with code {}", ending.code);
+    case EndingKind::signalled: return fmt::format("ended itself with signal {}", ending.code);
+    case EndingKind::faulted:
+    case EndingKind::left_code: return "crashed";
+    case EndingKind::step_limit: return "was stopped by --max-steps";
+    case EndingKind::output_limit: return "was stopped for printing too much";
+    case EndingKind::out_of_memory: return "ran out of memory";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+std::string place_of(const Program& program, SiteId site) {
+  if (site == no_row) return std::string(program.name());
+  const Site& here = program.sites()[site];
+  if (here.file != no_row) {
+    return fmt::format("{}:{}", program.text(program.files()[here.file].name), here.line);
+  }
+  Text<160> place;
+  append_place(place.writer(), program, here.address);
+  return std::string(place.view());
+}
+
+std::string quoted_source(const Program& program, SiteId site) {
+  if (site == no_row || program.sites()[site].file == no_row) return {};
+  const Site& here = program.sites()[site];
+  const std::string_view line = program.source_line(here.file, here.line);
+  return line.empty() ? "" : fmt::format("{:5} | {}\n", here.line, line);
+}
+
+std::string describe_ending(const Run& run) {
+  return manner_of(run.state().ending) + " after " + counted(run.step_number(), "step");
+}
+
+}  // namespace framewalk
