@@ -21,6 +21,8 @@ void apply_floats(FloatRegisters& floats, Bytes payload) {
 }  // namespace
 
 void apply_event(Run& run, EntryKind kind, Bytes payload) {
+  // What the system does for an instruction comes before its step, but after its marks.
+  if (kind == EntryKind::transfer || kind == EntryKind::layout) take_marks(run);
   const uint8_t* data = payload.data();
   switch (kind) {
     case EntryKind::step: break;

@@ -1,7 +1,78 @@
 #include "lib/lesson/narration.h"
 
-namespace framewalk {
+#include "lib/lesson/run_scope.h"
+#include "lib/variables/values.h"
 
-Narration narrate(const Run& /*run*/) { return {}; }
+namespace framewalk {
+namespace {
+
+bool is_among(SiteId site, uint32_t first, uint32_t count) { return site - first < count; }
+
+// A variable that stands alone is shown as its type has it: 'x', "text", {1, 2, 3}.
+void append_placeholder(TextWriter text, const Run& run, std::string_view placeholder) {
+  if (const std::optional<Holder> holder = variable_named(run, placeholder)) {
+    return append_value(text, run, *holder);
+  }
+  RunScope scope(run);
+  append_quantity(text, evaluate(placeholder, scope).value_or(Quantity{}));
+}
+
+void append_note(NarrationText& text, const Run& run, const Note& note) {
+  if (!text.empty()) text.append(' ');
+  for (std::string_view rest = run.program().text(note.text); !rest.empty();) {
+    const Piece piece = take_piece(rest);
+    if (piece.kind == PieceKind::placeholder) {
+      append_placeholder(text.writer(), run, piece.text);
+    } else {
+      text.append(piece.text);
+    }
+  }
+}
+
+// An instruction is done one step later, unless it repeats. A statement is done when control
+// has left it, other than into a call that it makes.
+bool is_just_done(const Run& run, const Note& note) {
+  const LastOwnStep& last = run.state().last;
+  const auto [first, count] = note.sites;
+  if (last.site == no_row || is_among(run.next_site(), first, count)) return false;
+  const bool ran_last = is_among(last.site, first, count);
+  if (note.span == NoteSpan::instruction) return ran_last;
+  if (ran_last) return run.state().depth <= last.depth;
+
+  const auto kind_of = [&](SiteId site) { return run.program().instruction(site).kind; };
+  return count > 0 && run.next_site() == first + count &&
+         kind_of(last.site) == InstructionKind::ret &&
+         kind_of(first + count - 1) == InstructionKind::call;
+}
+
+bool applies(const Run& run, const Note& note) {
+  if (run.state().ended()) return note.kind == NoteKind::remember;
+  if (run.next_site() == no_row) return false;
+  switch (note.kind) {
+    case NoteKind::say: return run.next_site() == note.sites.first;
+    case NoteKind::question: return is_among(run.next_site(), note.sites.first, note.lead);
+    case NoteKind::answer: return is_just_done(run, note);
+    default: return false;
+  }
+}
+
+NarrationText& part_for(NoteKind kind, Narration& narration) {
+  switch (kind) {
+    case NoteKind::answer: return narration.answer;
+    case NoteKind::question: return narration.question;
+    case NoteKind::remember: return narration.remember;
+    default: return narration.say;
+  }
+}
+
+}  // namespace
+
+Narration narrate(const Run& run) {
+  Narration narration;
+  for (const Note& note : run.program().notes()) {
+    if (applies(run, note)) append_note(part_for(note.kind, narration), run, note);
+  }
+  return narration;
+}
 
 }  // namespace framewalk

@@ -35,12 +35,13 @@ struct TableSet {
   Table<Variable> variables;
   Table<Location> locations;
   Table<Note> notes;
+  Table<uint32_t> narration_lines;  // Rows of the source-line table, in order.
   Table<char> strings;
 
   // In the order of the directory.
   auto all() {
     return std::tie(blocks, record_numbers, instructions, sites, functions, files, source_lines,
-                    types, members, variables, locations, notes, strings);
+                    types, members, variables, locations, notes, narration_lines, strings);
   }
 };
 

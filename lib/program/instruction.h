@@ -73,6 +73,7 @@ enum class Trait : uint8_t {
   loads_stack,      // Sets the stack pointer from elsewhere: mov, xchg, leave, lea, `pop esp`.
   needs_alignment,  // Faults unless its memory operand is aligned to its size.
   partial_write,    // Writes only the low 8 or 16 bits of `destination`.
+  marked,           // A lesson remembers the moment before it runs.
 };
 
 struct Instruction {

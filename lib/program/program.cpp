@@ -1,5 +1,7 @@
 #include "lib/program/program.h"
 
+#include <algorithm>
+
 #include "lib/program/validation.h"
 
 namespace framewalk {
@@ -108,6 +110,11 @@ FunctionId Program::function_named(std::string_view name) const {
 
 std::string_view Program::function_name(FunctionId id) const {
   return id < functions().size() ? text(functions()[id].name) : "?";
+}
+
+bool Program::is_narration(FileId file, uint32_t line) const {
+  if (file >= files().size() || line < 1 || line > files()[file].lines.count) return false;
+  return std::ranges::binary_search(tables_.narration_lines, files()[file].lines.first + line - 1);
 }
 
 std::string_view Program::source_line(FileId file, uint32_t line) const {

@@ -94,6 +94,8 @@ class Program {
 
   // Lines count from 1. The text is as the user wrote it, and empty past the file's end.
   std::string_view source_line(FileId file, uint32_t line) const;
+  // Whether that line is a lesson's comment. Listings leave it out: it would spoil the answers.
+  bool is_narration(FileId file, uint32_t line) const;
   std::string_view text(String string) const {
     return {tables_.strings.data() + string.first, string.length};
   }

@@ -38,7 +38,6 @@ struct CodeBlock {
 enum class SiteTrait : uint8_t {
   starts_statement,  // Where a debugger would stop for its line.
   assembly,          // Written by hand, as its function was.
-  narrated,          // A lesson's comment belongs to it.
 };
 
 // One instruction of own code, in order of address. Site n has instruction record n to itself.
@@ -162,13 +161,20 @@ static_assert(sizeof(Location) == 32);
 
 enum class NoteKind : uint8_t { say, question, answer, mark, remember };
 
-// A comment that narrates. Its text still has its placeholders; that of a mark is its name.
+enum class NoteSpan : uint8_t { instruction, statement };
+
+// How many values the marks of one program may remember.
+constexpr uint32_t max_marks = 64;
+
+// A comment that narrates. Its text still has its placeholders. The marks come first, one for each
+// value to remember, and their text is the term that asks for it: "before.esp".
 struct Note {
   String text;
   Rows sites;         // Of the instruction or statement below it. None for `remember`.
   uint32_t lead = 0;  // How many of them run in a straight line, up to its first call or jump.
   NoteKind kind = NoteKind::say;
-  std::array<uint8_t, 3> padding{};
+  NoteSpan span = NoteSpan::instruction;
+  uint16_t padding = 0;
 };
 static_assert(sizeof(Note) == 24);
 

@@ -5,6 +5,7 @@
 
 #include "lib/checks/checks.h"
 #include "lib/frames/call_tracking.h"
+#include "lib/lesson/marks.h"
 
 namespace framewalk {
 
@@ -83,6 +84,9 @@ inline bool uncovers_leftovers(const State& state, const Step& step) {
 // `step.before` is the run's own registers; `next_record` is that of the instruction at `after.ip`.
 inline void fold(Run& run, const Step& step, uint32_t next_record) {
   State& state = run.state();
+  if (step.instruction.traits.has(Trait::marked)) [[unlikely]] {
+    take_marks(run);
+  }
   check_step(run, step);
 
   if (step.own()) note_own_step(state, step);

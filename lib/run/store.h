@@ -8,7 +8,7 @@
 
 namespace framewalk {
 
-enum class Table : uint8_t { cells = 1, calls, output, findings };
+enum class Table : uint8_t { cells = 1, calls, output, findings, marks };
 
 struct Block {
   using Key = uint64_t;

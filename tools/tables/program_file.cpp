@@ -80,7 +80,7 @@ BuiltProgram make_program_file(Bytes executable, const Provenance& provenance) {
   complete_cold_parts(analysis, functions);
   tables.header.start = find_start(analysis, entry);
   tables.header.name = tables.add_string(provenance.name);
-  tables.header.title = tables.add_string(sources.title());
+  const std::string lesson_warnings = add_notes(analysis);
 
   std::vector<uint8_t> file = tables.attach_to(executable);
   refuse_if_over(file.size(), max_program_file_size, "with its tables, its file takes");
@@ -88,7 +88,7 @@ BuiltProgram make_program_file(Bytes executable, const Provenance& provenance) {
     throw Failure(fmt::format("cannot make sense of {}: {}", provenance.files.front(),
                               program.error().view()));
   }
-  return {std::move(file), sources.warnings()};
+  return {std::move(file), sources.warnings() + lesson_warnings};
 }
 
 }  // namespace framewalk

@@ -100,12 +100,4 @@ std::vector<std::string> SourceFiles::lines_of(FileId file) const {
   return lines;
 }
 
-std::string SourceFiles::title() const {
-  for (const String line : tables_.source_lines) {
-    const std::string text = tables_.text(line);
-    if (const auto title = tagged_comment(text, "title:")) return std::string(*title);
-  }
-  return "";
-}
-
 }  // namespace framewalk

@@ -18,7 +18,6 @@ class SourceFiles {
   FileId id_of(const char* path, const Unit& unit);
 
   std::vector<std::string> lines_of(FileId file) const;
-  std::string title() const;  // From the first `title:` comment.
   const std::string& warnings() const { return warnings_; }
 
  private:

@@ -1,0 +1,36 @@
+// The meaning of a placeholder's terms in a running program.
+#pragma once
+
+#include "lib/lesson/placeholder.h"
+#include "lib/run/run.h"
+
+namespace framewalk {
+
+// A row of Table::marks. It has the number of the note that asks for it.
+struct alignas(32) MarkedValue {
+  Quantity quantity;
+  Stamp taken = 0;
+};
+
+// The notes of kind `mark`.
+std::span<const Note> marks_of(const Program& program);
+
+// What cannot be read at this step is unknown, never a mistake.
+class RunScope final : public Scope {
+ public:
+  explicit RunScope(const Run& run) : run_(run) {}
+
+  const Abi& abi() const override { return run_.abi(); }
+  Evaluation named(std::string_view name) override;
+  Evaluation address_of(std::string_view name) override;
+  std::optional<Word> word_at(Address address) override;
+  Evaluation remembered(std::string_view marked_term) override;
+
+  // Whether the run stands at this mark. A `rep` instruction is many steps, but one arrival.
+  bool is_at(const Note& mark) const;
+
+ private:
+  const Run& run_;
+};
+
+}  // namespace framewalk

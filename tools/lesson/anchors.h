@@ -1,0 +1,13 @@
+// Finds the code that a lesson's comment is about.
+#pragma once
+
+#include "tools/lesson/comments.h"
+#include "tools/tables/tables_draft.h"
+
+namespace framewalk {
+
+// The instruction or statement below the comment, as notes that lack only their text and kind.
+// There are several if the code has copies, as a template has, and none if there is no such code.
+std::vector<Note> anchors_of(const LessonComment& comment, const TablesDraft& tables);
+
+}  // namespace framewalk
