@@ -1,9 +1,51 @@
 // title: cdecl: one call, start to finish
+// chapter: First steps
+// order: 20
+
+// say (push ebp): add opens with a prologue. First it saves main's EBP.
+// say (mov ebp, esp): Then it points EBP at that saved copy. ESP will move on,
+//   but EBP stays put: a fixed point to measure from.
+// say (sub esp): Subtracting from ESP makes room for local variables. GCC takes
+//   more than sum needs: it rounds up.
 int add(int a, int b) {
+  // say: [ebp] holds the saved EBP, and [ebp+4] the return address.
+  // ask (mov edx): What will EDX get from [ebp+8]?
+  //   = {edx:d}, the first argument, a.
+  // say (mov eax): The second argument, {[ebp+12]:d}, is one slot higher, at [ebp+12].
+  // say (add): Arguments lie above EBP, in main's frame. Locals lie below it.
+  // say (mov [ebp-4]): The local sum lives at [ebp-4], which is {&sum}.
   int sum = a + b;
+  // say: A function leaves its result in EAX, where the caller will look for it.
   return sum;
+  // say (leave): The epilogue undoes the prologue. leave moves ESP back to EBP,
+  //   which frees the locals, and pops the saved EBP.
+  // say (ret): EBP is main's again, and the return address is on top.
+  // ask (ret): Where will ret go?
+  //   = To {eip} in main, just after the call.
 }
 
+// say (push ebp): Watch ESP and EBP while main calls add(2, 3). Space runs one
+//   instruction, and b takes it back. New to the stack? Press l for the list of
+//   lessons, and start with push-pop.
+// say (mov ebp, esp): main sets up its frame, its own part of the stack. add will
+//   do the same, and we will look closely then.
 int main(void) {
+  // mark: before
+  // say (push 3): In cdecl, the convention of 32-bit C, the caller pushes the
+  //   arguments.
+  // ask (push 3): Which goes first, a or b?
+  //   = b, the {[esp]:d}. Arguments go from right to left.
+  // say (push 2): So the first argument ends up on top.
+  // ask (call): call jumps to add. What does it leave on the stack, so that add
+  //   can come back?
+  //   = The return address, {[esp]}: where main will go on.
+  // say (add esp): The arguments still take up {before.esp - esp:d} bytes. In cdecl the caller
+  //   removes them, by adding to ESP.
   return add(2, 3);
+  // say (leave): ESP is back at {esp}, where it was before the pushes, and EAX
+  //   holds the result, {eax:d}. main returns it in the same way.
 }
+
+// remember: The caller pushes the arguments from right to left, calls, and then
+//   removes them. The callee saves EBP, finds its first argument at [ebp+8], and
+//   returns its result in EAX.

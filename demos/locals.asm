@@ -1,27 +1,63 @@
 ; title: Locals: room below EBP
+; chapter: First steps
+; order: 40
 global main
-section .text
-perimeter:
-        push ebp
-        mov ebp, esp
-        sub esp, 8
-        mov eax, [ebp+8]
-        add eax, eax
-        mov [ebp-4], eax
-        mov eax, [ebp+12]
-        add eax, eax
-        mov [ebp-8], eax
-        mov eax, [ebp-4]
-        add eax, [ebp-8]
-        mov esp, ebp
-        pop ebp
-        ret
 
-main:   push ebp
-        mov ebp, esp
-        push 4
-        push 3
-        call perimeter
-        add esp, 8
-        pop ebp
-        ret
+section .text
+sum_of_pair:
+  push ebp
+  mov ebp, esp
+  ; say: This function wants a total and an array of two numbers.
+  ; ask: Does making room for them clear it?
+  ;   = No. sub only moved ESP down by {ebp - esp:d} bytes. The slots keep whatever was
+  ;   there.
+  sub esp, 12
+
+  ; say: A local has no name here, only a base and an offset. The total is [ebp-4].
+  mov dword [ebp-4], 0
+  ; say: The array starts at its lowest address: element 0 is [ebp-12], at {ebp-12}.
+  mov dword [ebp-12], 3
+  ; say: Element 1 lies above it. The stack grows down, but arrays run up.
+  mov dword [ebp-8], 4
+
+  mov ecx, 0
+.next:
+  ; ask: An element is at base + index * size + offset. ECX is {ecx:d}: which
+  ;   address is read?
+  ;   = {ebp+ecx*4-12}, which holds {eax:d}.
+  mov eax, [ebp+ecx*4-12]
+  add [ebp-4], eax
+  inc ecx
+  cmp ecx, 2
+  jne .next
+
+  ; say: The total, {[ebp-4]:d}, must leave in a register: its slot is about to go.
+  mov eax, [ebp-4]
+  ; say: Moving ESP back up to EBP frees all the locals at once.
+  mov esp, ebp
+  ; say: The values are still there, but dead. A frame lives as long as its call.
+  pop ebp
+  ret
+
+roomy:
+  push ebp
+  mov ebp, esp
+  ; say: Debug builds often open like this. The h means hexadecimal.
+  ; ask: How many bytes does it reserve?
+  ;   = {ebp - esp:d} bytes, not 12. In the old total's slot, [ebp-4], this call
+  ;   finds a leftover {[ebp-4]:d}.
+  sub esp, 0C0h
+  mov esp, ebp
+  pop ebp
+  ret
+
+main:
+  ; say: Local variables live on the stack. Watch the room between EBP and ESP
+  ;   open when a function starts, and close when it ends.
+  call sum_of_pair
+  ; say: The next call gets the same memory for its own frame.
+  call roomy
+  ret
+
+; remember: sub esp makes room for locals, and does not clear it. Each lies at a
+;   fixed offset below EBP, and lives only until its function returns.

@@ -75,6 +75,7 @@ class NoValues final : public Scope {
   explicit NoValues(const Abi& abi) : abi_(abi) {}
   const Abi& abi() const override { return abi_; }
   Evaluation named(std::string_view /*name*/) override { return {}; }
+  bool stands_for_address(std::string_view /*name*/) override { return false; }
   Evaluation address_of(std::string_view /*name*/) override { return {}; }
   std::optional<Word> word_at(Address /*address*/) override { return std::nullopt; }
   Evaluation remembered(std::string_view /*marked_term*/) override {
@@ -126,9 +127,14 @@ class Parser {
 
     const std::string_view word = take_word();
     if (word.empty()) return mistake("a register, a name, a number or [address] is missing");
-    if (is_name(word)) return rest_.starts_with('.') ? marked_term(word) : scope_.named(word);
+    if (is_name(word)) return rest_.starts_with('.') ? marked_term(word) : name(word);
     if (const std::optional<Word> number = parse_number(word)) return literal(*number);
     return mistake("{} is not a number; write 16 or 0x10", word);
+  }
+
+  Evaluation name(std::string_view word) {
+    const bool is_address = nesting_ > 0 && scope_.stands_for_address(word);
+    return is_address ? scope_.address_of(word) : scope_.named(word);
   }
 
   Evaluation memory() {

@@ -21,6 +21,8 @@ class Scope {
  public:
   virtual const Abi& abi() const = 0;
   virtual Evaluation named(std::string_view name) = 0;
+  // Between brackets, an array stands for its address; in assembly, so does any label.
+  virtual bool stands_for_address(std::string_view name) = 0;
   virtual Evaluation address_of(std::string_view name) = 0;
   virtual std::optional<Word> word_at(Address address) = 0;
   virtual Evaluation remembered(std::string_view marked_term) = 0;  // "before.esp"

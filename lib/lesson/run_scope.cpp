@@ -49,6 +49,15 @@ Evaluation RunScope::named(std::string_view name) {
   return machine_quantity(abi(), run_.state(), name).value_or(Quantity{});
 }
 
+bool RunScope::stands_for_address(std::string_view name) {
+  const std::optional<Holder> holder = variable_named(run_, name);
+  if (!holder) return false;
+  const Program& program = run_.program();
+  const SiteId site = run_.shown_site();
+  return program.types()[holder->variable->type].kind == TypeKind::array ||
+         (site != no_row && program.sites()[site].traits.has(SiteTrait::assembly));
+}
+
 Evaluation RunScope::address_of(std::string_view name) {
   const auto address = [&](Address at) {
     return Quantity::whole(at, abi().word_size, Notation::hex);

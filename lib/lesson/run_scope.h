@@ -22,6 +22,7 @@ class RunScope final : public Scope {
 
   const Abi& abi() const override { return run_.abi(); }
   Evaluation named(std::string_view name) override;
+  bool stands_for_address(std::string_view name) override;
   Evaluation address_of(std::string_view name) override;
   std::optional<Word> word_at(Address address) override;
   Evaluation remembered(std::string_view marked_term) override;

@@ -41,6 +41,13 @@ Evaluation Proofreader::named(std::string_view name) {
   return quantity ? *quantity : unknown(name);
 }
 
+bool Proofreader::stands_for_address(std::string_view name) {
+  const Variable* variable = visible_variable(name);
+  if (variable == nullptr) return false;
+  return tables_.types[variable->type].kind == TypeKind::array || function_ == no_row ||
+         tables_.functions[function_].is(FunctionTrait::assembly);
+}
+
 Evaluation Proofreader::address_of(std::string_view name) {
   const auto has_name = [&](const Function& function) {
     return tables_.text(function.name) == name;

@@ -27,6 +27,7 @@ class Proofreader final : private Scope {
  private:
   const Abi& abi() const override { return abi_; }
   Evaluation named(std::string_view name) override;
+  bool stands_for_address(std::string_view name) override;
   Evaluation address_of(std::string_view name) override;
   std::optional<Word> word_at(Address /*address*/) override { return 0; }
   Evaluation remembered(std::string_view marked_term) override;

@@ -1,0 +1,67 @@
+; title: An expand-down stack segment
+; chapter: Beyond one stack
+; order: 530
+global main
+
+SET_THREAD_AREA equ 243
+BITS_32  equ 1
+DOWN     equ 2
+IN_PAGES equ 16
+
+section .data
+entry: dd -1
+base:  dd 0
+limit: dd 0
+flags: dd BITS_32|DOWN|IN_PAGES
+
+section .text
+main:
+  ; say: Every stack access goes through the segment in SS, which has a limit.
+  ;   We load an expand-down one. Watch what that changes, and what it does not.
+  push ebp
+  mov ebp, esp
+  push ebx
+
+  ; say: Limits count in pages, so ESP moves to one slot above a page's start.
+  sub esp, 4
+  and esp, -4096
+  ; mark: floor
+  add esp, 4
+  ; say: An ordinary segment allows offsets from 0 up to its limit. An
+  ;   expand-down segment allows those above it. Our limit is the page below ESP.
+  mov eax, esp
+  shr eax, 12
+  dec eax
+  mov [limit], eax
+
+  ; say: This system call puts our descriptor in the GDT, and tells us its entry.
+  mov ebx, entry
+  mov eax, SET_THREAD_AREA
+  int 0x80
+  ; say: A selector is the entry, {[entry]:d}, times 8, plus the privilege level.
+  mov eax, [entry]
+  lea eax, [eax*8+3]
+  mov edx, ss
+  ; say: The CPU allows no trap just after a load of SS, so one step runs the nop
+  ;   too. The key m shows the descriptor.
+  mov ss, eax
+  nop
+
+  ; ask: SS is expand-down now, and ESP is {esp}. Which way will push go?
+  ;   = Down, as ever, to {esp}.
+  push 1
+  ; say: That is the lowest valid offset.
+  ; ask: A CPU that checks the limit stops the program at this push. Will ours?
+  ;   = No: it wrote to {esp}, below {floor.esp}. So this is an emulator that
+  ;   skips limit checks, as QEMU does. A real CPU, or Bochs, raises a stack fault.
+  push 2
+
+  mov ss, edx
+  nop
+  mov ebx, [ebp-4]
+  xor eax, eax
+  leave
+  ret
+
+; remember: Expand-down changes which offsets are valid: here, {floor.esp} and up.
+;   Lowering the limit lets a stack grow. push subtracts from ESP in any segment.

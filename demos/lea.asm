@@ -1,0 +1,43 @@
+; title: lea: arithmetic on addresses
+; chapter: The rules of cdecl
+; order: 140
+global main
+
+section .text
+main:
+  ; say: lea looks like a load, but is only a sum. Watch what it leaves alone:
+  ;   memory, and the flags.
+  push 6
+  push 5
+
+  ; say: mov computes the address in brackets, {esp+4}, and reads memory there.
+  mov eax, [esp+4]
+  ; say: EAX got {eax:d}.
+  ; ask: What will lea put in EDX, given the same brackets?
+  ;   = {edx}, the address itself. It read no memory. This is C's & operator.
+  lea edx, [esp+4]
+
+  mov ecx, 1
+  ; say: An address is a base, plus one index times 1, 2, 4 or 8, plus a constant.
+  ;   Any part may be left out, but there is never a third register.
+  lea edx, [esp+ecx*4]
+  ; say: Since nothing is read, the sum need not be an address at all.
+  ; ask: EAX is {eax:d}. What will EDX be?
+  ;   = {edx:d}: a multiplication and two additions in one instruction.
+  lea edx, [eax+eax*4+2]
+
+  ; say: Now the flags. Comparing EAX with itself sets the zero flag, ZF.
+  cmp eax, eax
+  ; ask: ZF is {zf}. What will it be after lea adds 1 to EAX?
+  ;   = Still {zf}, and EAX is {eax:d}.
+  lea eax, [eax+1]
+  ; ask: And after add does the same?
+  ;   = ZF is {zf}: add sets the flags from its result, {eax:d}.
+  add eax, 1
+
+  ; say: So this frees two slots as add esp, 8 would, and keeps the flags.
+  lea esp, [esp+8]
+  ret
+
+; remember: lea computes base + index * scale + constant, and touches neither
+;   memory nor the flags. mov reads at that address; add sets the flags.

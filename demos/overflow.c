@@ -1,0 +1,27 @@
+// title: Stack overflow
+// chapter: When it goes wrong
+// order: 630
+int deepest;
+
+void dive(int depth) {
+  char ballast[1000];
+  // say: Call {depth} has taken the stack to {start.esp - esp:d} bytes. Nothing here
+  //   ever stops the recursion. When you have seen enough, press c to let it run.
+  deepest = depth;
+  dive(depth + 1);
+}
+
+// say: dive calls itself, and has no base case. Watch ESP fall. Below the stack
+//   lies a guard page, which nothing may touch.
+int main(void) {
+  // mark: start
+  // ask (call): The stack may grow to 8 MiB, and dive has a 1000-byte local.
+  //   About how many calls will fit?
+  //   = Keep your guess, and compare it at the end. ESP starts from {esp}.
+  dive(1);
+  return 0;
+}
+
+// remember: The stack is finite: {deepest} calls took {start.esp - esp:d} bytes, and then came
+//   the guard page. Recursion needs a base case, and large arrays belong on the
+//   heap.

@@ -1,0 +1,42 @@
+; title: x86-64: the red zone
+; chapter: The 64-bit convention
+; order: 740
+; options: -m64
+global main
+
+section .text
+leaf:
+  ; say: A leaf function makes no calls.
+  ; ask: It stores below RSP with no sub rsp. Is that slot dead?
+  ;   = No. The 128 bytes below RSP, down to {rsp-128}, are the red zone. Not
+  ;   even a signal handler touches them.
+  mov [rsp-8], rdi
+  add qword [rsp-8], 1
+  ; say: The {[rsp-8]:d} is safe, with no prologue and no epilogue. In 32-bit code this
+  ;   would be a bug: there is no red zone there.
+  mov rax, [rsp-8]
+  ret
+
+main:
+  ; say: On x86-64, a function may use some memory below RSP without moving RSP.
+  ;   Watch that zone move along with it. This sub aligns RSP for the calls.
+  sub rsp, 8
+  mov edi, 4
+  call leaf
+
+  ; say: main tries the same trick with the result, {rax:d}.
+  mov [rsp-8], rax
+  mov edi, 6
+  ; ask: Will the {[rsp-8]:d} survive this call?
+  ;   = No. call has pushed {[rsp]} over it.
+  call leaf
+
+  ; say: A function that makes calls must keep its values at or above RSP, like
+  ;   this.
+  mov [rsp], rax
+  add rsp, 8
+  ret
+
+; remember: The 128 bytes below RSP are a function's own until it calls or pushes.
+;   Leaf functions keep their locals there. cdecl and 64-bit Windows have no red
+;   zone.

@@ -1,0 +1,53 @@
+// title: Where results come back
+// chapter: The rules of cdecl
+// order: 120
+struct point {
+  int x, y;
+};
+
+int small(void) {
+  // say: An int, a char or a pointer comes back in EAX.
+  return 7;
+}
+
+long long wide(void) {
+  // say: A long long has 64 bits, and EAX holds only 32.
+  // ask: Where does the upper half go?
+  //   = In EDX. The pair is written EDX:EAX, here {edx}:{eax}.
+  return 0x100000002;
+}
+
+double real(void) {
+  // say: A float or a double comes back in ST0, the top register of the x87
+  //   floating-point unit. The key v shows it.
+  return 2.5;
+  // say: ST0 holds {st0}.
+}
+
+struct point corner(void) {
+  // say: corner has no parameters, yet [ebp+8] holds {[ebp+8]}: the hidden
+  //   pointer. It writes the struct through that, into main's frame.
+  return (struct point){3, 4};
+  // say (ret): It returns the same pointer in EAX: {eax}. On Linux, ret 4 also
+  //   removes the hidden pointer, though callers remove all other arguments.
+}
+
+// say: Four functions return four types. Watch where each leaves its result:
+//   it depends on the type.
+int main(void) {
+  int i = small();
+  long long l = wide();
+  // say (fstp): The caller pops ST0 into its variable, which leaves the x87
+  //   registers empty again.
+  double d = real();
+  // say: On 32-bit Linux, no struct comes back in registers, however small.
+  // ask (push): So what does main push for a function with no parameters?
+  //   = {[esp]}, the address where it wants the result.
+  struct point p = corner();
+  // say: All have arrived: i is {i}, l is {l:x} in hexadecimal, d is {d} and p is {p}.
+  return 0;
+}
+
+// remember: Results come back in EAX, 64-bit integers in EDX:EAX, and floating
+//   point in ST0. For a struct, the caller passes a hidden pointer to the place
+//   for it.

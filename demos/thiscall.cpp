@@ -1,0 +1,40 @@
+// title: thiscall: how a method finds this
+// chapter: Other conventions
+// order: 330
+struct Counter {
+  int count;
+
+  void add(int n) {
+    // say: this, {this:x}, is at [ebp+8], which moves n up to [ebp+12]. It is
+    //   plain cdecl, as if for add(Counter *this, int n).
+    count += n;
+  }
+
+  // say (sub esp): Unoptimised code copies this from ECX into its frame.
+  [[gnu::thiscall]]
+  void add_by_ecx(int n) {
+    // say: this came in ECX, so n, {n}, is back at [ebp+8].
+    count += n;
+    // say (ret): Under thiscall the callee removes the arguments, as under stdcall.
+  }
+};
+
+// say: A method must know which object it was called on. Watch the address of c
+//   travel as a hidden argument, in two ways.
+int main() {
+  Counter c{1};
+  // say: First, as GCC does it on Linux. Any sub esp is padding.
+  // ask (push eax): add has one parameter, and that is pushed. What is this
+  //   second push?
+  //   = {[esp]}, the address of c. In the method it is called this.
+  c.add(2);
+  // say: Now thiscall, as 32-bit Windows compilers do it.
+  // ask (mov ecx): Only n was pushed. Where does the address of c go?
+  //   = Into ECX: {ecx}.
+  c.add_by_ecx(4);
+  // say: Both methods reached the same object: c is {c}.
+  return c.count;
+}
+
+// remember: this is a hidden argument. GCC on Linux pushes it as the first one;
+//   thiscall passes it in ECX, and has the callee remove the rest.

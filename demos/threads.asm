@@ -1,0 +1,58 @@
+; title: Two threads, two stacks
+; chapter: Beyond one stack
+; order: 540
+global main
+
+section .data
+room:   times 16 dd 0
+fresh:  dd 0, 0, worker
+parked: dd fresh
+
+section .text
+yield:
+  ; say: yield saves the callee-saved registers that these threads use, on the
+  ;   stack of the thread that called it.
+  push ebp
+  mov ebp, esp
+  push ebx
+  ; say: This is the whole switch: ESP trades places with the parked one.
+  ; ask: ESP is {esp}. What will it be?
+  ;   = {esp}, on the other thread's stack. {[parked]} is parked.
+  xchg esp, [parked]
+  ; say: So these pops load the other thread's registers.
+  pop ebx
+  pop ebp
+  ; ask: Will this ret go back to the call that we came from?
+  ;   = No, to {eip} in the other thread.
+  ret
+
+worker:
+  ; say: worker's stack was prepared in .data, to look as if it had called yield.
+  ;   Its saved EBP is {ebp:d}, so it starts a chain of its own.
+  push ebp
+  mov ebp, esp
+  mov ebx, 7
+.again:
+  call yield
+  ; say: worker's EBX is {ebx:d}, as it left it.
+  inc ebx
+  jmp .again
+
+main:
+  ; say: A thread is a stack and a set of registers. Here two take turns on one
+  ;   CPU. Watch ESP leap between their stacks, each with its own chain.
+  push ebp
+  mov ebp, esp
+  push ebx
+  mov ebx, 1
+  call yield
+  ; say: To main, yield was an ordinary call: its EBX is {ebx:d}, as it left it.
+  inc ebx
+  call yield
+  mov eax, ebx
+  pop ebx
+  pop ebp
+  ret
+
+; remember: Each thread has its own stack and its own chain. To switch, push the
+;   registers, swap ESP, and pop the other thread's. A kernel does so on a timer.
