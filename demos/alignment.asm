@@ -2,8 +2,8 @@ global trial
 
 section .text
 trial:
-  ; say: The return address has left ESP at {esp}. Three more slots restore
-  ;   the 0.
+  ; say: The return address has left ESP at {esp}. Three more slots make
+  ;   it a multiple of 16 again.
   sub esp, 12
   ; say: ESP is {esp}: this call keeps the rule.
   call use_sse
@@ -28,7 +28,7 @@ use_sse:
   ; say: movaps stores 16 bytes, and faults unless their address is a multiple
   ;   of 16.
   ; ask: The address is {esp}. Will it fault?
-  ;   = Not this time: the address ends in 0.
+  ;   = No: the address ends in 0.
   movaps [esp], xmm0
   add esp, 28
   ret

@@ -5,7 +5,7 @@ void trial(int n);
 
 // say: On Linux, ESP must be a multiple of 16 at each call: not 4, and not 8.
 //   Watch the last hex digit of ESP. At a call it should be 0.
-// say (and esp): main takes no chances. This and rounds ESP down to a multiple
+// say (and esp): main takes no chances. The and instruction rounds ESP down to a multiple
 //   of 16, and ECX remembers where it was.
 int main(void) {
   // mark: before

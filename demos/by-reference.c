@@ -9,10 +9,10 @@ void set_copy(int copy) {
 }
 
 void set_through(int *p) {
-  // say: This slot holds an address, {p}. It takes two steps: load the
+  // say: This slot holds an address, {p:x}. It takes two steps: load the
   //   pointer, then store through it.
   // ask: Which slot will change?
-  //   = n itself, in main's frame at {p}. It is {[p]:d} now, and p is as it was.
+  //   = n itself, in main's frame at {p:x}. It is {[p]:d} now, and p is as it was.
   *p = 7;
 }
 

@@ -10,7 +10,9 @@ int func(bool set, int &n) {
 }
 
 // say: func sets n to 12 and returns 1, so the first printf looks as if it prints
-//   1, 12. Watch when n is read. The key e runs a line, past main's long prologue.
+//   1, 12. Watch the moment at which n is read.
+// say (and esp): This longer prologue only aligns ESP, as the lesson alignment
+//   explains. Press e to run to the next line.
 int main() {
   int n = 0;
   // ask (mov ebx): Which argument of printf does GCC work out first?

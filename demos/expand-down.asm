@@ -22,7 +22,8 @@ main:
   mov ebp, esp
   push ebx
 
-  ; say: Limits count in pages, so ESP moves to one slot above a page's start.
+  ; say: Our limit will count in pages, so first ESP moves down to one slot above
+  ;   the start of a page.
   sub esp, 4
   and esp, -4096
   ; mark: floor

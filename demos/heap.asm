@@ -8,9 +8,8 @@ PAGE    equ 4096
 
 section .text
 main:
-  ; mark: start
-  ; say: The stack is high in memory, at {esp}. The heap is low, and ends at
-  ;   the break, {brk}. Watch the two move towards each other.
+  ; say: The stack is high in memory, at {esp}. The heap is low, and its upper
+  ;   end is called the break. Watch the two move towards each other.
   push ebx
 
   ; say: malloc gets memory with the system call brk. Given 0, it only reports
@@ -18,11 +17,12 @@ main:
   mov ebx, 0
   mov eax, SYS_BRK
   int 0x80
-  ; say: EAX is {eax}. We keep that in EDX, and ask for one page more.
+  ; say: The break is {eax}. We keep that in EDX, and ask for one page more.
   mov edx, eax
   lea ebx, [eax+PAGE]
   mov eax, SYS_BRK
-  ; ask: The break is {brk}. Which way will it move?
+  ; mark: start
+  ; ask: The break is still {brk}. Which way will it move?
   ;   = Up by {brk - start.brk:d} bytes, to {brk}.
   int 0x80
   ; say: The new memory starts at the old break, {edx}.

@@ -35,7 +35,8 @@ main:
   ;   = ZF is {zf}: add sets the flags from its result, {eax:d}.
   add eax, 1
 
-  ; say: So this frees two slots as add esp, 8 would, and keeps the flags.
+  ; say: Hence this lea, which frees two slots and, unlike add esp, 8, keeps the
+  ;   flags.
   lea esp, [esp+8]
   ret
 

@@ -44,8 +44,8 @@ roomy:
   mov ebp, esp
   ; say: Debug builds often open like this. The h means hexadecimal.
   ; ask: How many bytes does it reserve?
-  ;   = {ebp - esp:d} bytes, not 12. In the old total's slot, [ebp-4], this call
-  ;   finds a leftover {[ebp-4]:d}.
+  ;   = {ebp - esp:d} bytes, not 12. And see [ebp-4]: this frame starts out with the
+  ;   {[ebp-4]:d} that the last call left there.
   sub esp, 0C0h
   mov esp, ebp
   pop ebp

@@ -13,11 +13,13 @@ void dive(int depth) {
 
 // say: dive calls itself, and has no base case. Watch ESP fall. Below the stack
 //   lies a guard page, which nothing may touch.
+// say (and esp): This longer prologue only aligns ESP, as the lesson alignment
+//   explains. Press e to run to the next line.
 int main(void) {
   // mark: start
-  // ask (call): The stack may grow to 8 MiB, and dive has a 1000-byte local.
-  //   About how many calls will fit?
-  //   = Keep your guess, and compare it at the end. ESP starts from {esp}.
+  // ask (call): ESP is {esp}, and gigabytes of addresses below it are free.
+  //   Will the stack get to use them?
+  //   = No. Here, as on Linux, it may grow to 8 MiB. Guess how many calls that is.
   dive(1);
   return 0;
 }

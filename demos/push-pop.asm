@@ -30,13 +30,13 @@ _start:
   ; ask: What will ECX get, and will ESP go up or down?
   ;   = ECX got {ecx:d}, the last one in. pop adds to ESP: {full.esp} became {esp}.
   pop ecx
-  ; ask: Is the {ecx:d} gone from memory after this next pop?
-  ;   = No, {full.esp} still holds {[full.esp]:d}. pop erases nothing. What lies below ESP is
-  ;   dead: free for the next push.
+  ; ask: Will this pop erase the {[esp]:d} from memory?
+  ;   = No, {esp-4} still holds {[esp-4]:d}. pop erases nothing. What lies below ESP is
+  ;   called dead: it is free for the next push.
   pop eax
-  ; say: A slot does not know which register filled it.
   pop ebx
-  ; say: Popping in the order of the pushes has swapped them: EAX is {eax:d} and EBX is {ebx:d}.
+  ; say: A slot does not know which register filled it, so the two have swapped:
+  ;   EAX is {eax:d} and EBX is {ebx:d}.
   ; ask: Which dead value will this push replace?
   ;   = The {full.[esp+8]:d} at {esp}, just below the old ESP. The {[esp-4]:d} and the {[esp-8]:d} linger on.
   push 9

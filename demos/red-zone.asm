@@ -17,6 +17,9 @@ leaf:
   mov rax, [rsp-8]
   ret
 
+nothing:
+  ret
+
 main:
   ; say: On x86-64, a function may use some memory below RSP without moving RSP.
   ;   Watch that zone move along with it. This sub aligns RSP for the calls.
@@ -26,10 +29,9 @@ main:
 
   ; say: main tries the same trick with the result, {rax:d}.
   mov [rsp-8], rax
-  mov edi, 6
-  ; ask: Will the {[rsp-8]:d} survive this call?
-  ;   = No. call has pushed {[rsp]} over it.
-  call leaf
+  ; ask: Will the {[rsp-8]:d} survive a call that does nothing?
+  ;   = No. call itself has pushed its return address, {[rsp]}, over it.
+  call nothing
 
   ; say: A function that makes calls must keep its values at or above RSP, like
   ;   this.

@@ -34,6 +34,8 @@ struct point corner(void) {
 
 // say: Four functions return four types. Watch where each leaves its result:
 //   it depends on the type.
+// say (and esp): This longer prologue only aligns ESP, as the lesson alignment
+//   explains. Press e to run to the next line.
 int main(void) {
   int i = small();
   long long l = wide();

@@ -5,18 +5,18 @@ int input[] = {1, 2, 3, 4};
 
 void copy(int *to, int n) {
   for (int i = 0; i < n; i++)
-    // ask: to[{i}] is at {to + i*4}, which holds {[to + i*4]}. Whose slot is that?
-    //   = It holds {[to + i*4]:d} now. The array ends at {safe.ebp}, where victim's saved EBP
-    //   lies, with its return address next.
+    // say: to[{i}] is the slot at {to + i*4}, which holds {[to + i*4]}. The last
+    //   slot of pair is at {to + 4}.
     to[i] = input[i];
 }
 
 void victim(void) {
   int pair[2];
   // mark: safe
-  // say: pair is at {&pair}, and arrays run up: towards the saved EBP at {ebp}
-  //   and the return address, {[ebp+4]}. copy is told to write too many. The
-  //   key e runs a line.
+  // say: pair starts at {&pair}, and arrays run up, towards higher addresses.
+  // ask (call): copy is told to write {[esp+4]:d} numbers. Where will the last two land?
+  //   = On victim's saved EBP, at {safe.ebp}, and on its return address, at
+  //   {safe.ebp + 4}. The key e runs a line at a time.
   // say (add esp): A stack protector would put a secret value, a canary, between
   //   pair and the saved EBP, below {ebp}. An overrun must cross it, and a
   //   check here would abort.

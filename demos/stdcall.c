@@ -23,8 +23,8 @@ int main(void) {
   //   arguments itself, after every call.
   int x = plain(2, 3);
   // say: Now stdcall. The pushes are the same.
-  // say (mov): So no add esp follows this call. If one did, the arguments would
-  //   be removed twice.
+  // say (mov): No add esp follows this call. If one did, the arguments would be
+  //   removed twice.
   int y = tidy(2, 3);
   return x - y;
 }

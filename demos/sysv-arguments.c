@@ -18,7 +18,8 @@ int sum(int a, int b, int c,
 //   the System V convention instead. Watch how many reach the stack.
 int main(void) {
   // mark: before
-  // ask (push 7): The last argument is pushed. After this one, how many more?
+  // ask (push 7): The last argument has been pushed. After this one, how many
+  //   more pushes will there be?
   //   = None. Only the {[rsp]:d} and the {[rsp+8]:d} go on the stack, in {before.rsp - rsp:d} bytes.
   // say (mov r9d): The first six travel in registers.
   // ask (mov edi): Which register takes the first argument?

@@ -1,6 +1,8 @@
 // title: thiscall: how a method finds this
 // chapter: Other conventions
 // order: 330
+// options: -mpreferred-stack-boundary=2
+
 struct Counter {
   int count;
 
@@ -23,9 +25,9 @@ struct Counter {
 //   travel as a hidden argument, in two ways.
 int main() {
   Counter c{1};
-  // say: First, as GCC does it on Linux. Any sub esp is padding.
-  // ask (push eax): add has one parameter, and that is pushed. What is this
-  //   second push?
+  // say: First, as GCC does it on Linux.
+  // ask (push eax): add has only one parameter, and n is pushed already. What
+  //   does this push pass?
   //   = {[esp]}, the address of c. In the method it is called this.
   c.add(2);
   // say: Now thiscall, as 32-bit Windows compilers do it.

@@ -16,8 +16,8 @@ int sum(int count, ...) {
     total += va_arg(next, int);
   va_end(next);
   return total;
-  // ask (ret): Could sum remove the arguments itself, with a ret N?
-  //   = No. N is fixed in the code, and calls differ.
+  // say (ret): sum cannot remove the arguments itself. A ret N has its N fixed in
+  //   the code, and calls differ.
 }
 
 // say: Like printf, sum takes any number of arguments. Watch how it finds the
@@ -30,8 +30,8 @@ int main(void) {
   // mark: again
   // ask (call): This call has more arguments. At which offset from its EBP will
   //   sum find count?
-  //   = At +8 again: count, {[esp+4]:d}, is just above the return address. Pushed first,
-  //   it would lie at an unknown distance.
+  //   = At +8 again: count, {[esp+4]:d}, is just above the return address. Had it
+  //   been pushed first, it would lie at an unknown distance.
   // say (add esp): This time it is {again.esp - esp:d} bytes.
   int b = sum(3, 1, 2, 3);
   return a + b;
