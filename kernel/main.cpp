@@ -6,31 +6,13 @@
 #include "kernel/cpu/traps.h"
 #include "kernel/devices/power.h"
 #include "kernel/headless.h"
+#include "kernel/interactive.h"
 #include "kernel/machine.h"
 #include "kernel/memory/allocator.h"
 #include "kernel/memory/paging.h"
 #include "kernel/panic.h"
-#include "lib/screen/glyphs.h"
 
 namespace framewalk {
-namespace {
-
-[[noreturn]] void run_interactive() {
-  for (Key key = Key::space;; key = *wait_for_key()) {
-    if (key == key_of('q')) quit();
-    const MachineReport report = report_machine();
-    const MachineReport::Fact last_key("key {}", static_cast<int>(key));
-    screen().clear();
-    int y = 0;
-    for (const auto& fact : {report.firmware, report.processor, report.memory, report.display,
-                             report.keyboards, report.clock, report.options, last_key}) {
-      put_text(screen(), {0, y++, screen().columns(), 1}, fact, Colour::white);
-    }
-    present();
-  }
-}
-
-}  // namespace
 
 extern "C" [[noreturn]] void kernel_main(uint32_t multiboot_information) {
   init_tasks();

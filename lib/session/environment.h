@@ -23,6 +23,13 @@ struct Refresh {
   std::string_view errors;
 };
 
+// Where a program opens, and how far it may run.
+struct RunBounds {
+  std::string_view opening_place{};  // As Where::parse takes it. Empty for the program's start.
+  uint32_t opening_hit = 1;
+  std::optional<StepNumber> step_limit{};
+};
+
 class Environment {
  public:
   virtual const Catalogue& catalogue() const = 0;
@@ -41,6 +48,8 @@ class Environment {
   virtual std::optional<Bytes> prepared_input(const CatalogueEntry& /*program*/) {
     return std::nullopt;
   }
+
+  virtual RunBounds bounds(const CatalogueEntry& /*program*/) { return {}; }
 
   // Asked when the user restarts the program. It may wait for a compiler.
   virtual Refresh refresh(const CatalogueEntry& /*program*/) { return {}; }

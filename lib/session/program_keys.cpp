@@ -1,0 +1,115 @@
+// The keys that move the program through time, and those that move over its stack.
+#include "lib/frames/slot.h"
+#include "lib/session/picking.h"
+#include "lib/session/session.h"
+
+namespace framewalk {
+
+bool Session::press_to_run(Key key) {
+  const Run& run = runner_.timeline().shown();
+  if (key == Key::space || key == Key::right) key = key_of('s');
+  switch (character_of(key)) {
+    case 's': run_to(Goal::step(run)); break;
+    case 'n': step_over(); break;
+    case 'e': run_to(Goal::next_line(run)); break;
+    case 'f': run_to(Goal::finish(run)); break;
+    case 'c': run_to(Goal::end(run)); break;
+    case 'u': ask(Prompt::until); break;
+    case 'r': restart(); break;
+    default: return false;
+  }
+  return true;
+}
+
+void Session::run_to(const Goal& goal) {
+  follow_stack_pointer();
+  if (!runner_.timeline().shown().state().ended()) runner_.pursue(goal);
+}
+
+// A `rep` instruction is many steps, which this takes as one.
+void Session::step_over() {
+  const Run& run = runner_.timeline().shown();
+  if (run.next_site() != no_row) {
+    const Instruction& next = run.program().instruction(run.next_site());
+    if (next.traits.has(Trait::repeated)) {
+      return run_to(Goal::until(run, Where::at_address(run.registers().ip + next.length)));
+    }
+  }
+  run_to(Goal::step_over(run));
+}
+
+bool Session::press_to_travel(Key key) {
+  Timeline& timeline = runner_.timeline();
+  if (key == key_of('b') || key == Key::left) {
+    const LastOwnStep& last = timeline.shown().state().last;
+    if (last.site == no_row) {
+      tell("This is the first step: there is none before it.");
+    } else if (!timeline.step_back()) {
+      tell_of_lost_history(last.number);
+    }
+  } else if (key == Key::home) {
+    timeline.go_to_oldest();
+    if (timeline.oldest_step() > 0) tell_of_lost_history(0);
+  } else if (key == Key::end) {
+    timeline.go_live();
+  } else {
+    return false;
+  }
+  follow_stack_pointer();
+  return true;
+}
+
+void Session::press_on_stack(Key key) {
+  const Run& run = runner_.timeline().shown();
+  const int up = viewpoint_.high_addresses == HighAddresses::at_top ? 1 : -1;
+  const int page = std::max(1, page_rows_ / 3);
+  if (key == Key::up || key == Key::down) {
+    viewpoint_.pick = move_pick(run, viewpoint_, key == Key::up ? up : -up);
+  } else if (key == Key::page_up || key == Key::page_down) {
+    viewpoint_.pick = page_pick(run, viewpoint_, (key == Key::page_up ? up : -up) * page);
+  } else if (key == Key::tab) {
+    viewpoint_.stack = (stack_on_show(run, viewpoint_) + 1) % run.state().stack_count;
+    viewpoint_.pick.reset();
+    if (run.state().stack_count == 1) tell("This program has only one stack.");
+  } else if (key == key_of('w')) {
+    go_to_writer();
+  } else if (key == key_of('d')) {
+    viewpoint_.high_addresses = up > 0 ? HighAddresses::at_bottom : HighAddresses::at_top;
+  } else if (key == key_of('t')) {
+    viewpoint_.syntax = viewpoint_.syntax == Syntax::intel ? Syntax::att : Syntax::intel;
+    syntax_was_chosen_ = true;
+  } else if (const CatalogueEntry* next = scene().next_lesson;
+             key == Key::enter && next != nullptr && run.state().ended()) {
+    open(*next);
+  }
+}
+
+// Without a pick, it goes to the cause of the finding on show.
+void Session::go_to_writer() {
+  Timeline& timeline = runner_.timeline();
+  const Run& run = timeline.shown();
+  if (!viewpoint_.pick) {
+    const std::optional<Finding> finding = finding_on_show(run);
+    if (!finding) return tell("First pick a slot, with ↑ and ↓.");
+    if (!timeline.go_to_cause_of(finding->step)) tell_of_lost_history(finding->step);
+    return;
+  }
+  const uint32_t stack = stack_on_show(run, viewpoint_);
+  const std::optional<Slot> slot = slot_at(run, stack, *viewpoint_.pick);
+  if (!slot || !slot->writer) return tell("No step has written this slot.");
+  if (!timeline.go_to_cause_of(slot->writer->step)) return tell_of_lost_history(slot->writer->step);
+  viewpoint_.stack = stack;
+  tell("The instruction at ► is about to write the picked slot. Space runs it.");
+}
+
+void Session::tell_of_lost_history(StepNumber step) {
+  tell("Step {} is gone: history filled the memory, so steps before {} were dropped.", step,
+       runner_.timeline().oldest_step());
+}
+
+void Session::follow_stack_pointer() {
+  viewpoint_.pick.reset();
+  viewpoint_.stack.reset();
+}
+
+}  // namespace framewalk

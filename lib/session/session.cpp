@@ -1,0 +1,173 @@
+#include "lib/session/session.h"
+
+#include "lib/view/view.h"
+
+namespace framewalk {
+namespace {
+
+constexpr std::string_view first_program = "cdecl";
+
+// In milliseconds.
+constexpr uint64_t time_between_pictures = 200;
+constexpr uint64_t time_between_looks_at_a_sleeper = 5;
+
+bool is_lesson(const CatalogueEntry& entry) { return entry.order != no_order; }
+
+// The disassembly starts out in the syntax that the program's own assembly is written in.
+Syntax syntax_of(const Program& program) {
+  const SiteId start = program.site_at(program.start());
+  if (start == no_row || program.sites()[start].file == no_row) return Syntax::intel;
+  for (const Site& site : program.sites()) {
+    if (!site.traits.has(SiteTrait::assembly) || site.file == no_row) continue;
+    const std::string_view line = program.source_line(site.file, site.line);
+    if (line.find("%e") != line.npos || line.find("%r") != line.npos) return Syntax::att;
+  }
+  return Syntax::intel;
+}
+
+}  // namespace
+
+Session::Session(Environment& environment, Processor& processor, const BootOptions& options)
+    : environment_(environment),
+      runner_(environment, processor),
+      tour_(options.tour, environment.milliseconds()) {
+  const std::string_view name = options.lesson.empty() ? first_program : options.lesson.view();
+  const Catalogue& catalogue = environment.catalogue();
+  if (const std::optional<size_t> found = catalogue.find(name)) {
+    open(catalogue.entries()[*found]);
+  } else {
+    show(Page::list);
+    tell("There is no program called '{}'.", name);
+  }
+  const auto is_bad = [](const CatalogueEntry& entry) { return !entry.error.empty(); };
+  if (const auto bad = std::ranges::find_if(catalogue.entries(), is_bad);
+      bad != catalogue.entries().end() && viewpoint_.notice.empty()) {
+    tell("{} cannot be run: {}.", bad->name, bad->error);
+  }
+}
+
+void Session::press(Key key) {
+  changed_ = true;
+  if (key == Key::resized) return;
+  const bool interrupts = tour_.is_playing() || is_running();
+  tour_.stop();
+  viewpoint_.notice.clear();
+  if (interrupts) {
+    if (is_running()) runner_.pause();
+  } else if (viewpoint_.prompt != Prompt::none) {
+    press_at_prompt(key);
+  } else if (key == key_of('q')) {
+    environment_.quit();
+  } else if (!press_for_page(key)) {
+    press_on_page(key);
+  }
+  next_picture_ = environment_.milliseconds() + time_between_pictures;
+}
+
+void Session::work() {
+  if (const auto due = tour_.deadline(); due && environment_.milliseconds() >= *due) move_tour();
+  if (is_running()) run_a_slice();
+}
+
+std::optional<uint64_t> Session::next_work() const {
+  return is_running() ? next_slice_ : tour_.deadline();
+}
+
+bool Session::draw(Grid& grid) {
+  if (!changed_) return false;
+  if (is_running() && (!wants_keys() || environment_.milliseconds() < next_picture_)) return false;
+  page_rows_ = grid.rows();
+  viewpoint_.scroll = draw_scene(grid, scene());
+  changed_ = false;
+  next_picture_ = environment_.milliseconds() + time_between_pictures;
+  return true;
+}
+
+Scene Session::scene() const {
+  Scene scene{viewpoint_, environment_.catalogue(), machine_};
+  scene.compiler_errors = compiler_errors_;
+  scene.running = is_running();
+  scene.touring = tour_.is_playing();
+  if (!runner_.is_open()) return scene;
+  scene.run = &runner_.timeline().shown();
+  scene.present = &runner_.timeline().present();
+  scene.oldest_step = runner_.timeline().oldest_step();
+  scene.entry = runner_.entry();
+  if (is_lesson(*scene.entry)) scene.next_lesson = lesson_after(scene.entry);
+  return scene;
+}
+
+void Session::run_a_slice() {
+  changed_ = true;
+  next_slice_ = 0;
+  switch (runner_.work()) {
+    case Runner::Progress::running: return;
+    case Runner::Progress::sleeping:
+      next_slice_ = environment_.milliseconds() + time_between_looks_at_a_sleeper;
+      return;
+    case Runner::Progress::wants_input:
+      return tour_.is_playing() ? runner_.give_input({}) : ask(Prompt::input);
+    case Runner::Progress::missed: tell("The program ended without getting there."); break;
+    case Runner::Progress::arrived: break;
+  }
+  // A finding is explained on the program's page.
+  const Run& run = runner_.timeline().shown();
+  if (finding_on_show(run) && viewpoint_.page != Page::list) show(Page::program);
+  tour_.allow_reading(run, environment_.milliseconds());
+}
+
+void Session::move_tour() {
+  changed_ = true;
+  viewpoint_.notice.clear();
+  const bool paused = runner_.is_open() && !runner_.has_goal() && viewpoint_.page == Page::program;
+  const Run* run = paused ? &runner_.timeline().shown() : nullptr;
+  switch (tour_.next_move(run, environment_.milliseconds())) {
+    case Tour::Move::step: return runner_.pursue(Goal::step(*run));
+    case Tour::Move::run: return runner_.pursue(Goal::end(*run));
+    case Tour::Move::next_lesson: break;
+  }
+  const std::span<const CatalogueEntry> entries = environment_.catalogue().entries();
+  if (entries.empty()) return tour_.stop();
+  const CatalogueEntry* next = lesson_after(&entries[viewpoint_.choice]);
+  open(next != nullptr ? *next : entries.front());
+  if (runner_.is_open() && !runner_.has_goal()) {
+    tour_.allow_reading(runner_.timeline().shown(), environment_.milliseconds());
+  }
+}
+
+void Session::open(const CatalogueEntry& entry) {
+  const auto opened = runner_.open(entry);
+  show(opened ? Page::program : Page::list);
+  viewpoint_.choice = static_cast<size_t>(&entry - environment_.catalogue().entries().data());
+  if (!opened) return tell("{} cannot be run: {}.", entry.name, opened.error());
+  follow_stack_pointer();
+  viewpoint_.prompt = Prompt::none;
+  if (!syntax_was_chosen_) viewpoint_.syntax = syntax_of(runner_.timeline().shown().program());
+}
+
+void Session::restart() {
+  const CatalogueEntry& entry = *runner_.entry();
+  const Refresh refresh = environment_.refresh(entry);
+  if (refresh.kind == Refresh::Kind::failed) {
+    compiler_errors_ = refresh.errors;
+    return show(Page::errors);
+  }
+  if (refresh.kind == Refresh::Kind::rebuilt) {
+    runner_.replace_file(refresh.file);
+    tell("The source had changed, and has been built again.");
+  }
+  open(entry);
+}
+
+const CatalogueEntry* Session::lesson_after(const CatalogueEntry* entry) const {
+  const std::span<const CatalogueEntry> entries = environment_.catalogue().entries();
+  const CatalogueEntry* next = entry + 1;
+  return next < entries.data() + entries.size() && is_lesson(*next) ? next : nullptr;
+}
+
+void Session::show(Page page) {
+  viewpoint_.page = page == Page::program && !runner_.is_open() ? Page::list : page;
+  viewpoint_.scroll = 0;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,85 @@
+// What each key does. Its owner calls work(), draw() and press() in a loop; none of them waits.
+// It is large: keep it off the stack.
+#pragma once
+
+#include "lib/input/key.h"
+#include "lib/session/runner.h"
+#include "lib/session/tour.h"
+#include "lib/view/scene.h"
+
+namespace framewalk {
+
+class Session {
+ public:
+  // Opens the program that the options name, or else `cdecl`.
+  Session(Environment& environment, Processor& processor, const BootOptions& options);
+  Session(const Session&) = delete;
+
+  void press(Key key);
+
+  // Runs the program for a few milliseconds, if it is running, and moves the tour on.
+  void work();
+
+  // When work() has something to do next, by the environment's clock; never, if only a key helps.
+  std::optional<uint64_t> next_work() const;
+
+  // False during the start of a run, which keys typed ahead should not cut short.
+  bool wants_keys() const { return !is_running() || runner_.can_be_interrupted(); }
+
+  // Draws nothing, and says so, unless the picture has changed and a running program's is due.
+  bool draw(Grid& grid);
+
+ private:
+  // session.cpp
+  Scene scene() const;
+  bool is_running() const { return runner_.has_goal() && viewpoint_.prompt != Prompt::input; }
+  void run_a_slice();
+  void move_tour();
+  void open(const CatalogueEntry& entry);
+  void restart();
+  const CatalogueEntry* lesson_after(const CatalogueEntry* entry) const;
+  void show(Page page);
+  template <typename... Values>
+  void tell(Format<sizeof...(Values)> format, const Values&... values) {
+    viewpoint_.notice.clear();
+    viewpoint_.notice.add(format, values...);
+  }
+
+  // program_keys.cpp. Those that return a bool say whether the key was theirs.
+  bool press_to_run(Key key);
+  bool press_to_travel(Key key);
+  void press_on_stack(Key key);
+  void run_to(const Goal& goal);
+  void step_over();
+  void go_to_writer();
+  void tell_of_lost_history(StepNumber step);
+  void follow_stack_pointer();
+
+  // page_keys.cpp
+  bool press_for_page(Key key);
+  void press_on_page(Key key);
+  bool press_to_scroll(Key key);
+  void press_to_choose(Key key, size_t count);
+  void open_choice();
+
+  // prompt_keys.cpp
+  void ask(Prompt prompt);
+  void press_at_prompt(Key key);
+  void run_until_typed_place();
+  void send_typed_input();
+
+  Environment& environment_;
+  Runner runner_;
+  Tour tour_;
+  Viewpoint viewpoint_;
+  MachineReport machine_;
+  std::string_view compiler_errors_;
+  bool syntax_was_chosen_ = false;
+
+  bool changed_ = true;
+  int page_rows_ = vga_grid_size.rows;
+  uint64_t next_picture_ = 0;
+  uint64_t next_slice_ = 0;
+};
+
+}  // namespace framewalk

@@ -1,0 +1,42 @@
+// The step on show, which is the live one or any that was recorded. Going forward replays the
+// record up to its end, and only then lets the CPU carry on.
+#pragma once
+
+#include "lib/history/replay.h"
+#include "lib/run/processor.h"
+
+namespace framewalk {
+
+class Timeline {
+ public:
+  // `processor` has just loaded a program.
+  Timeline(Processor& processor, std::optional<StepNumber> step_limit)
+      : processor_(processor), step_limit_(step_limit) {}
+
+  const Run& present() const { return processor_.recording().present(); }
+  const Run& shown() const { return in_past_ ? replay_->run() : present(); }
+  StepNumber oldest_step() const { return processor_.recording().oldest_step(); }
+
+  // Moves by at most `slice` instructions.
+  Pause advance(Goal& goal, uint32_t slice);
+
+  // These return false, and stay, if the history does not reach there.
+  bool go_to(StepNumber step);
+  bool step_back();
+
+  // To the instruction of own code that ran at `step`, or that had called the library.
+  bool go_to_cause_of(StepNumber step);
+
+  void go_to_oldest();
+  void go_live() { in_past_ = false; }
+
+ private:
+  Pause advance_live(Goal& goal, uint32_t slice);
+
+  Processor& processor_;
+  std::optional<StepNumber> step_limit_;
+  std::optional<Replay> replay_;
+  bool in_past_ = false;
+};
+
+}  // namespace framewalk

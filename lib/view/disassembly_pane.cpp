@@ -1,0 +1,55 @@
+// The instructions around the next one, within its function.
+#include "lib/view/panes.h"
+
+namespace framewalk {
+namespace {
+
+constexpr int width_for_addresses = 46;
+
+void write_instruction(Pen& pen, const Moment& moment, SiteId id) {
+  const Program& program = moment.run.program();
+  const Site& site = program.sites()[id];
+  const bool current = id == moment.site;
+  const bool just_ran = id == moment.run.state().last.site;
+  const bool blamed = moment.finding && moment.finding->site == id;
+  Attribute ink = current ? ink::next : just_ran ? ink::strong : ink::plain;
+  if (blamed) ink = ink::blamed;
+
+  pen.put(current ? mark::next : just_ran ? mark::changed : ' ', ink);
+  pen.put(blamed ? mark::blamed : ' ', ink);
+  if (pen.width() >= width_for_addresses) {
+    pen.write(Text<20>("{}  ", Hex{site.address, 8}), current || blamed ? ink : ink::faint);
+  }
+  pen.write(program.text(moment.scene.viewpoint.syntax == Syntax::att ? site.att : site.intel),
+            ink);
+  pen.fill_row(' ', ink);
+  pen.next_row();
+}
+
+}  // namespace
+
+void draw_disassembly(Grid& grid, Rect area, const Moment& moment) {
+  const Run& run = moment.run;
+  const Program& program = run.program();
+  const FunctionId function = program.sites()[moment.site].function;
+  Text<160> title("{}", program.function_name(function));
+  if (run.next_site() == no_row && !run.state().ended()) title.append(", in a library call");
+  write_title(grid, area, title);
+
+  const Rect body = below_title(area);
+  if (body.empty()) return;
+  const auto height = static_cast<uint32_t>(body.height);
+  const auto belongs = [&](SiteId id) {
+    return id < program.sites().size() && program.sites()[id].function == function;
+  };
+  SiteId first = moment.site;
+  SiteId end = first + 1;
+  while (end - first < (height + 1) / 2 && belongs(end)) end++;
+  while (end - first < height && belongs(first - 1)) first--;
+  while (end - first < height && belongs(end)) end++;
+
+  Pen pen(grid, body);
+  for (SiteId id = first; id < end; id++) write_instruction(pen, moment, id);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,126 @@
+// The words below the registers: what just happened, what the lesson says, and what is asked.
+#include "lib/frames/chain.h"
+#include "lib/frames/sentence.h"
+#include "lib/lesson/narration.h"
+#include "lib/view/panes.h"
+
+namespace framewalk {
+namespace {
+
+// "sum.asm:14", or the function's name where there are no lines.
+Text<160> line_of(const Program& program, SiteId id) {
+  if (id == no_row) return Text<160>("start-up");
+  const Site& site = program.sites()[id];
+  if (site.file == no_row) return Text<160>("{}", program.function_name(site.function));
+  std::string_view file = program.text(program.files()[site.file].name);
+  file.remove_prefix(file.rfind('/') + 1);
+  return Text<160>("{}:{}", file, site.line);
+}
+
+void write_prompt(Pen& pen, const Viewpoint& viewpoint) {
+  pen.paragraph(viewpoint.prompt == Prompt::input
+                    ? "The program is reading its standard input. Type a line:"
+                    : "Run until which function, FILE:LINE, :LINE or step number?",
+                ink::attention);
+  std::string_view typed = viewpoint.typed;
+  const auto room = static_cast<size_t>(std::max(pen.width() - 3, 0));
+  if (typed.size() > room) typed.remove_prefix(typed.size() - room);
+  pen.write(Text<300>("> {}_", typed), ink::strong);
+  pen.paragraph(viewpoint.notice, ink::trouble);
+}
+
+Text<400> describe_writer(const Run& run, const Slot& slot, Syntax syntax) {
+  const Program& program = run.program();
+  if (!slot.writer) return Text<400>("Nothing has written it since your code began.");
+  const Writer& writer = *slot.writer;
+  Text<400> text("Written at step {} by ", writer.step);
+  if (writer.author == Author::library) text.append("the library");
+  if (writer.author == Author::system) text.append("a system call");
+  if (writer.site != no_row) {
+    const Site& site = program.sites()[writer.site];
+    text.add("{}`{}` in {}, {}", writer.author == Author::own_code ? "" : ", for ",
+             program.text(syntax == Syntax::att ? site.att : site.intel),
+             program.function_name(site.function), line_of(program, writer.site));
+  }
+  text.append(". w goes there.");
+  return text;
+}
+
+void write_pick(Pen& pen, const Run& run, const Viewpoint& viewpoint, const Slot& slot) {
+  Text<300> facts("{} holds {} ({})", run.abi().hex(slot.address), Hex{slot.value, 2 * slot.size},
+                  sign_extend(slot.value, slot.size));
+  facts.add(": {}", slot.label.empty() ? name_of(slot.role) : slot.label.view());
+  if (slot.function != no_row) {
+    facts.add(", in the frame of {}", run.program().function_name(slot.function));
+  }
+  facts.append('.');
+  pen.paragraph(facts, ink::strong);
+  pen.paragraph(describe_writer(run, slot, viewpoint.syntax), ink::plain);
+}
+
+void write_ending(Pen& pen, const Moment& moment) {
+  const Ending& ending = moment.run.state().ending;
+  if (ending.kind == EndingKind::exited) {
+    pen.paragraph(Text<80>("The program exited with code {}.", ending.code), ink::strong);
+  } else if (!moment.finding) {
+    pen.paragraph("The program cannot go on. Press k for its findings, or b to step back.",
+                  ink::trouble);
+  }
+}
+
+void write_narration(Pen& pen, const Narration& narration) {
+  const auto write_part = [&](std::string_view label, std::string_view text, Attribute ink) {
+    if (text.empty()) return;
+    if (pen.column() > 0) pen.wrap(" ", ink);
+    pen.wrap(label, ink::attention);
+    pen.wrap(text, ink);
+  };
+  write_part(answer_label, narration.answer, ink::strong);
+  write_part({}, narration.say, ink::narration);
+  write_part(question_label, narration.question, ink::attention);
+  write_part(remember_label, narration.remember, ink::narration);
+  pen.end_row();
+}
+
+void write_step(Pen& pen, const Moment& moment) {
+  const Run& run = moment.run;
+  const bool ended = run.state().ended();
+  if (ended) write_ending(pen, moment);
+  if (moment.finding) {
+    write_finding(pen, run.program(), *moment.finding);
+  } else if (!ended && run.next_site() != no_row) {
+    pen.paragraph(chain_difference(run), ink::frame_pointer);
+    pen.paragraph(describe_last_step(run), ink::plain);
+  } else if (!ended) {
+    pen.paragraph("The library is at work. Space runs on to your own code.", ink::plain);
+  }
+  write_narration(pen, narrate(run));
+  if (const CatalogueEntry* next = moment.scene.next_lesson; ended && next != nullptr) {
+    pen.paragraph(Text<120>("Press Enter for the next lesson: {}.", next->name), ink::attention);
+  }
+}
+
+}  // namespace
+
+void write_finding(Pen& pen, const Program& program, const Finding& finding) {
+  pen.wrap(Text<200>("{} at {}:", name_of(finding.severity), line_of(program, finding.site)),
+           finding.severity == Severity::note ? ink::strong : ink::blamed);
+  pen.wrap(Text<420>(" {} [{}]", finding.message, name_of(finding.kind)),
+           ink::of(finding.severity));
+  pen.paragraph(finding.consequence, ink::of(finding.severity));
+  pen.paragraph(finding.cure, ink::strong);
+}
+
+void write_explanation(Pen& pen, const Moment& moment) {
+  const Run& run = moment.run;
+  const Viewpoint& viewpoint = moment.scene.viewpoint;
+  if (viewpoint.prompt != Prompt::none) return write_prompt(pen, viewpoint);
+  if (moment.scene.running) return;
+
+  pen.paragraph(viewpoint.notice, ink::attention);
+  const std::optional<Slot> picked =
+      viewpoint.pick ? slot_at(run, stack_on_show(run, viewpoint), *viewpoint.pick) : std::nullopt;
+  picked ? write_pick(pen, run, viewpoint, *picked) : write_step(pen, moment);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,197 @@
+#include "lib/view/handover.h"
+
+#include "lib/frames/frame.h"
+#include "lib/view/palette.h"
+
+namespace framewalk {
+namespace {
+
+constexpr uint32_t eightbyte = 8;
+constexpr uint32_t most_bytes_in_registers = 2 * eightbyte;
+constexpr uint32_t most_instructions_searched = 32;
+constexpr std::array result_registers = {Register::ax, Register::dx};
+
+// How one value travels (System V x86-64 ABI, 3.2.3): each eightbyte that holds anything but
+// floating point takes a general register, and each other an XMM register.
+struct Classes {
+  std::array<bool, 2> is_integer{};
+  bool in_x87 = false;
+
+  void add(const Program& program, TypeId id, uint32_t offset) {
+    if (id == no_row || offset >= most_bytes_in_registers) return;
+    const Type& type = program.types()[id];
+    if (type.kind == TypeKind::record) {
+      for (const Member& member : program.members_of(type)) {
+        add(program, member.type, offset + static_cast<uint32_t>(member.offset));
+      }
+    } else if (type.kind == TypeKind::array && type.element != no_row) {
+      const uint32_t stride = std::max(program.types()[type.element].size, 1U);
+      for (uint32_t at = 0; at < std::min(type.size, most_bytes_in_registers); at += stride) {
+        add(program, type.element, offset + at);
+      }
+    } else if (type.kind == TypeKind::real) {
+      in_x87 = in_x87 || type.size > eightbyte;
+    } else {
+      is_integer[offset / eightbyte] = true;
+      if (type.size > eightbyte) is_integer[1] = true;
+    }
+  }
+};
+
+// Nothing for void, and for what travels on the stack or in ST0.
+Handover registers_for(const Program& program, TypeId type) {
+  if (type == no_row || program.types()[type].size > most_bytes_in_registers) return {};
+  Classes classes;
+  classes.add(program, type, 0);
+  Handover needed;
+  for (uint32_t at = 0; at < program.types()[type].size && !classes.in_x87; at += eightbyte) {
+    (classes.is_integer[at / eightbyte] ? needed.integers : needed.reals)++;
+  }
+  return needed;
+}
+
+bool has_hidden_pointer(const Program& program, const Function& function) {
+  return function.result != no_row &&
+         program.types()[function.result].size > most_bytes_in_registers;
+}
+
+const Function* described(const Program& program, FunctionId id) {
+  const bool known = id != no_row && program.functions()[id].is(FunctionTrait::described);
+  return known ? &program.functions()[id] : nullptr;
+}
+
+// The number of the XMM register that an instruction names as its first operand, or as a later one.
+std::optional<uint32_t> xmm_after(const Program& program, SiteId site, std::string_view lead) {
+  const std::string_view text = program.text(program.sites()[site].intel);
+  const size_t at = text.find(lead);
+  if (at == text.npos || (lead.front() == ' ' && text.find(',') < at)) return std::nullopt;
+  const std::string_view digits(text.begin() + at + lead.size(), text.end());
+  const bool is_one_digit = digits.size() == 1 || (digits.size() > 1 && digits[1] == ',');
+  return is_one_digit ? std::optional<uint32_t>(digits[0] - '0') : std::nullopt;
+}
+
+bool ends_straight_line(const Instruction& instruction) {
+  return instruction.kind == InstructionKind::call || instruction.kind == InstructionKind::ret ||
+         instruction.kind == InstructionKind::jump;
+}
+
+// The argument registers that the instructions before a call set and do not use up themselves.
+Handover arguments_set_before(const Program& program, SiteId call) {
+  const Abi& abi = program.abi();
+  Handover handover{Handover::Kind::arguments};
+  RegisterSet set;
+  RegisterSet used;
+  uint32_t reals_set = 0;
+  for (SiteId site = call - 1; site != no_row && call - site <= most_instructions_searched;
+       site--) {
+    const Instruction& instruction = program.instruction(site);
+    const bool elsewhere = program.sites()[site].function != program.sites()[call].function;
+    if (elsewhere || ends_straight_line(instruction)) break;
+    set = set | (instruction.writes - used);
+    used = used | instruction.reads;
+    if (const auto xmm = xmm_after(program, site, " xmm")) reals_set |= 1U << *xmm;
+  }
+  for (uint32_t index = 0; index < abi.arguments.size(); index++) {
+    if (set.has(abi.arguments[index])) handover.integers = index + 1;
+  }
+  handover.reals = std::min(static_cast<uint32_t>(std::countr_one(reals_set)), abi.xmm_arguments);
+  return handover;
+}
+
+Handover arguments_of(const Run& run, SiteId call, FunctionId callee) {
+  const Program& program = run.program();
+  const Function* function = described(program, callee);
+  if (function == nullptr || function->is(FunctionTrait::variadic)) {
+    return call == no_row ? Handover{} : arguments_set_before(program, call);
+  }
+  Handover handover{Handover::Kind::arguments, has_hidden_pointer(program, *function) ? 1U : 0U};
+  for (const Variable& variable : program.variables_of(*function)) {
+    if (variable.kind != VariableKind::parameter) break;
+    const Handover needed = registers_for(program, variable.type);
+    if (handover.integers + needed.integers <= run.abi().arguments.size() &&
+        handover.reals + needed.reals <= run.abi().xmm_arguments) {
+      handover.integers += needed.integers;
+      handover.reals += needed.reals;
+    }
+  }
+  return handover;
+}
+
+// The result registers that the instructions after a call read before they set them.
+Handover results_used_from(const Program& program, SiteId first) {
+  Handover handover{Handover::Kind::result};
+  RegisterSet set;
+  uint32_t reals_set = 0;
+  for (SiteId site = first; program.is_own(site) && site - first < most_instructions_searched;
+       site++) {
+    const Instruction& instruction = program.instruction(site);
+    for (uint32_t index = 0; index < result_registers.size(); index++) {
+      if ((instruction.reads - set).has(result_registers[index])) handover.integers = index + 1;
+    }
+    const auto source = xmm_after(program, site, ", xmm");
+    if (source && *source < 2 && (reals_set >> *source & 1) == 0) {
+      handover.reals = std::max(handover.reals, *source + 1);
+    }
+    if (ends_straight_line(instruction)) break;
+    set = set | instruction.writes;
+    if (const auto xmm = xmm_after(program, site, " xmm")) reals_set |= 1U << *xmm;
+  }
+  return handover;
+}
+
+Handover result_of(const Program& program, FunctionId callee, SiteId after_call) {
+  const Function* function = described(program, callee);
+  if (function == nullptr) return results_used_from(program, after_call);
+  Handover handover = registers_for(program, function->result);
+  handover.kind = Handover::Kind::result;
+  if (has_hidden_pointer(program, *function)) handover.integers = 1;
+  return handover;
+}
+
+// A float leaves the upper half of a double's bytes clear, as no double of any use does.
+Real real_in(const FloatRegisters::Row& xmm) {
+  return {Bytes(xmm).first(load<uint64_t>(xmm.data()) >> 32 == 0 ? sizeof(float) : eightbyte)};
+}
+
+}  // namespace
+
+Text<12> Handover::role_of(const Abi& abi, Register which) const {
+  const std::span<const Register> used = kind == Kind::result ? result_registers : abi.arguments;
+  for (uint32_t index = 0; index < integers && index < used.size(); index++) {
+    if (used[index] != which) continue;
+    return kind == Kind::result ? Text<12>("result") : Text<12>("arg {}", index + 1);
+  }
+  return {};
+}
+
+Handover handover_at(const Run& run) {
+  const Program& program = run.program();
+  const State& state = run.state();
+  const SiteId next = run.next_site();
+  if (next == no_row || run.abi().arguments.empty()) return {};
+  const Site& site = program.sites()[next];
+  const InstructionKind kind = program.instruction(next).kind;
+
+  if (kind == InstructionKind::call) return arguments_of(run, next, site.target);
+  if (state.depth > 0 && state.call.began == state.steps && state.call.entry_site == next) {
+    const bool own_caller = state.call.is(CallTrait::from_own_code);
+    return arguments_of(run, own_caller ? state.call.site : no_row, site.function);
+  }
+  if (kind == InstructionKind::ret) {
+    return result_of(program, site.function, program.site_at(state.call.return_address));
+  }
+  const bool has_returned = state.call.resumed == state.steps && next > 0 &&
+                            program.instruction(next - 1).kind == InstructionKind::call;
+  return has_returned ? result_of(program, program.sites()[next - 1].target, next) : Handover{};
+}
+
+void write_passed_reals(Pen& pen, const Run& run, const Handover& handover) {
+  if (handover.reals == 0) return;
+  Text<400> text("{} ", handover.kind == Handover::Kind::result ? "result" : "arguments");
+  for (uint32_t index = 0; index < handover.reals; index++) {
+    text.add(" XMM{} {} ", index, real_in(run.state().floats.xmm[index]));
+  }
+  pen.paragraph(text, ink::passed);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,26 @@
+// Which registers carry arguments or a result, on either side of a call or a return.
+#pragma once
+
+#include "lib/run/run.h"
+#include "lib/view/pen.h"
+
+namespace framewalk {
+
+struct Handover {
+  enum class Kind : uint8_t { nothing, arguments, result };
+
+  Kind kind = Kind::nothing;
+  uint32_t integers = 0;  // How many general registers are used, in the order of the ABI.
+  uint32_t reals = 0;     // How many XMM registers, from XMM0.
+
+  // "arg 1", "result", or nothing.
+  Text<12> role_of(const Abi& abi, Register which) const;
+};
+
+// By the callee's types where they are known, and else by what its caller sets or uses.
+Handover handover_at(const Run& run);
+
+// One row for the XMM registers, if any are being passed.
+void write_passed_reals(Pen& pen, const Run& run, const Handover& handover);
+
+}  // namespace framewalk

@@ -1,0 +1,99 @@
+// The bottom row: the keys that are most useful just now.
+#include "lib/base/bounded_list.h"
+#include "lib/view/panes.h"
+
+namespace framewalk {
+namespace {
+
+struct Hint {
+  std::string_view key;
+  std::string_view meaning;
+  bool essential = true;  // The others are shown, first come first served, while there is room.
+
+  int width() const { return width_of(key) + 1 + width_of(meaning) + 2; }
+};
+
+class Hints {
+ public:
+  Hints& always(std::string_view key, std::string_view meaning) {
+    hints_.add({key, meaning});
+    return *this;
+  }
+  Hints& if_room(std::string_view key, std::string_view meaning) {
+    hints_.add({key, meaning, false});
+    return *this;
+  }
+
+  void write(Pen& pen) const {
+    int spare = pen.room() + 2;
+    for (const Hint& hint : hints_) spare -= hint.essential ? hint.width() : 0;
+    for (const Hint& hint : hints_) {
+      if (!hint.essential && (spare -= hint.width()) < 0) continue;
+      pen.write(hint.key, ink::strong);
+      pen.write(Text<80>(" {}  ", hint.meaning), ink::label);
+    }
+  }
+
+ private:
+  BoundedList<Hint, 20> hints_;
+};
+
+void add_program_keys(Hints& hints, const Scene& scene) {
+  const State& state = scene.run->state();
+  if (scene.viewpoint.pick) {
+    hints.always("↑↓", "pick").always("w", "go to its writer").always("Esc", "drop the pick");
+    hints.if_room("space", "step");
+    return;
+  }
+  if (state.ended()) {
+    if (scene.next_lesson != nullptr) hints.always("Enter", "next lesson");
+    hints.always("b", "back").always("r", "restart");
+    if (state.finding_count > 0) hints.if_room("k", "findings");
+    if (state.output_size > 0) hints.if_room("o", "output");
+  } else {
+    hints.always("space", "step").always("b", "back");
+    if (scene.in_past()) hints.always("End", "live");
+    if (state.alarms > 0) hints.always("k", "findings");
+    hints.if_room("n", "over").if_room("f", "finish").if_room("c", "run").if_room("r", "restart");
+    hints.if_room("e", "line").if_room("u", "until").if_room("↑↓", "pick");
+    hints.if_room("v", "variables").if_room("o", "output");
+  }
+  hints.always("l", "list");
+}
+
+void add_page_keys(Hints& hints, const Scene& scene) {
+  switch (scene.viewpoint.page) {
+    case Page::program: return add_program_keys(hints, scene);
+    case Page::list: hints.always("↑↓", "choose").always("Enter", "open"); break;
+    case Page::findings: hints.always("↑↓", "choose").always("Enter", "go there"); break;
+    case Page::errors: hints.always("↑↓", "scroll").always("r", "build again"); break;
+    case Page::variables:
+    case Page::output: hints.always("space", "step").always("b", "back"); [[fallthrough]];
+    default: hints.always("↑↓", "scroll");
+  }
+  if (scene.run != nullptr) hints.always("Esc", "back to the program");
+}
+
+Hints hints_for(const Scene& scene) {
+  Hints hints;
+  if (scene.touring) return hints.always("The course is playing itself.", "Any key takes over.");
+  if (scene.running) return hints.always("any key", "pauses");
+  switch (scene.viewpoint.prompt) {
+    case Prompt::until: return hints.always("Enter", "run").always("Esc", "cancel");
+    case Prompt::input:
+      hints.always("Enter", "send the line").always("Ctrl-D", "end of input");
+      return hints.always("Esc", "look around first");
+    case Prompt::none: add_page_keys(hints, scene);
+  }
+  if (scene.viewpoint.page != Page::help) hints.always("?", "help");
+  return hints.always("q", "quit");
+}
+
+}  // namespace
+
+void draw_key_line(Grid& grid, Rect area, const Scene& scene) {
+  Pen pen(grid, {area.x + 1, area.y, area.width - 1, 1});
+  hints_for(scene).write(pen);
+}
+
+}  // namespace framewalk

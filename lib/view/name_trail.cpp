@@ -1,0 +1,62 @@
+#include "lib/view/name_trail.h"
+
+#include "lib/frames/chain.h"
+#include "lib/frames/frame.h"
+#include "lib/frames/stacks.h"
+
+namespace framewalk {
+
+void NameTrail::add(FunctionId function) {
+  Repeat* const last = repeats_.empty() ? nullptr : repeats_.end() - 1;
+  if (last != nullptr && last->function == function) {
+    last->count++;
+  } else if (!repeats_.add({function, 1})) {
+    repeats_[repeats_.size() - 1] = {function, 1};
+    has_gap_ = true;
+  }
+}
+
+// The innermost few, and the outermost.
+Text<400> NameTrail::text_with(size_t inner_count) const {
+  Text<400> text;
+  const auto append = [&](const Repeat& repeat) {
+    text.add("{}{}", text.empty() ? "" : " ← ", program_.function_name(repeat.function));
+    if (repeat.count > 1) text.add(" x{}", repeat.count);
+  };
+  const size_t outermost = repeats_.size() - 1;
+  for (size_t index = 0; index < inner_count; index++) append(repeats_[index]);
+  if (has_gap_ || inner_count < outermost) text.append(" ← ···");
+  if (!broken_off_) {
+    append(repeats_[outermost]);
+  } else if (!text.view().ends_with("···")) {
+    append(repeats_[outermost]);
+    text.append(" ← ···");
+  }
+  return text;
+}
+
+void NameTrail::write(Pen& pen, int width, Attribute ink) const {
+  if (repeats_.empty()) return;
+  size_t inner_count = repeats_.size() - 1;
+  while (inner_count > 1 && width_of(text_with(inner_count)) > width) inner_count--;
+  pen.write(text_with(inner_count), ink);
+}
+
+NameTrail observed_calls(const Run& run, uint32_t stack) {
+  const uint32_t innermost = depth_of_stack(run, stack);
+  const Frame first_own = outermost_own_frame(run);
+  const bool has_caller = stack == run.state().stack && first_own.own() && first_own.depth > 0;
+  const uint32_t outermost = has_caller ? first_own.depth - 1 : 0;
+
+  NameTrail trail(run.program());
+  for (uint32_t depth = innermost + 1; depth-- > outermost;) {
+    if (innermost - depth > Chain::default_limit) {
+      trail.break_off();
+      break;
+    }
+    trail.add(frame_at(run, stack, depth).function);
+  }
+  return trail;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,38 @@
+// The pages that fill the screen between the header and the key line.
+#pragma once
+
+#include "lib/view/panes.h"
+
+namespace framewalk {
+
+void draw_program_page(Grid& grid, Rect area, const Scene& scene);
+
+// These keep the choice in sight.
+void draw_list_page(Grid& grid, Rect area, const Scene& scene);
+void draw_findings_page(Grid& grid, Rect area, const Scene& scene);
+
+// These write all that they have, and the pen's scroll decides what is seen.
+void write_help(Pen& pen);
+void write_machine(Pen& pen, const MachineReport& machine);
+void write_variables(Pen& pen, const Run& run);
+void write_compiler_errors(Pen& pen, std::string_view errors);
+
+// Shows the output up to `scroll` rows before its end. Returns the scroll that it could use.
+int draw_output(Grid& grid, Rect area, const Run& run, int scroll);
+
+// Shows as much of `write(pen)` as fits, and marks beside it where there is more. Returns the
+// scroll that it could use.
+template <typename Write>
+int draw_scrolled(Grid& grid, Rect area, int scroll, Write write) {
+  const int hidden_rows = std::max(0, rows_needed(area.width, write) - area.height);
+  scroll = std::min(scroll, hidden_rows);
+  Pen pen(grid, area, scroll);
+  write(pen);
+  if (scroll > 0) grid.put(area.right(), area.y, {glyph::pointer_up, ink::attention});
+  if (scroll < hidden_rows) {
+    grid.put(area.right(), area.bottom() - 1, {glyph::pointer_down, ink::attention});
+  }
+  return scroll;
+}
+
+}  // namespace framewalk

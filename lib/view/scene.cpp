@@ -1,0 +1,29 @@
+#include "lib/view/scene.h"
+
+namespace framewalk {
+
+std::optional<Finding> finding_on_show(const Run& run) {
+  const State& state = run.state();
+  const bool crashed = state.ended() && state.ending.kind != EndingKind::exited;
+  std::optional<Finding> worst;
+  for (uint32_t index = state.finding_count; index-- > 0;) {
+    const Finding finding = finding_at(run, index);
+    if (!finding.consequence.empty()) return finding;
+    const bool is_new = finding.noticed > state.last.number || finding.noticed == state.steps;
+    if (!is_new && !crashed) break;
+    if (is_new && (!worst || finding.severity > worst->severity)) worst = finding;
+  }
+  return worst;
+}
+
+SiteId site_on_show(const Run& run) {
+  return run.shown_site() != no_row ? run.shown_site() : run.state().last.site;
+}
+
+uint32_t stack_on_show(const Run& run, const Viewpoint& viewpoint) {
+  const State& state = run.state();
+  const uint32_t wanted = viewpoint.stack.value_or(state.stack);
+  return wanted < state.stack_count ? wanted : state.stack;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,60 @@
+// All that a picture of the screen is made from. The same scene always gives the same picture.
+#pragma once
+
+#include <optional>
+
+#include "lib/boot/catalogue.h"
+#include "lib/checks/finding.h"
+#include "lib/machine/report.h"
+
+namespace framewalk {
+
+enum class Page : uint8_t { program, list, help, machine, variables, findings, output, errors };
+enum class Syntax : uint8_t { intel, att };
+enum class HighAddresses : uint8_t { at_top, at_bottom };
+enum class Prompt : uint8_t { none, until, input };
+
+// What the user has chosen to look at, and how.
+struct Viewpoint {
+  Page page = Page::program;
+  int scroll = 0;     // Rows from the top of a page; for the output, from its end.
+  size_t choice = 0;  // In the list of programs or of findings.
+
+  Syntax syntax = Syntax::intel;
+  HighAddresses high_addresses = HighAddresses::at_top;
+  std::optional<uint32_t> stack;  // Unless it is the one that the program is on.
+  std::optional<Address> pick;
+
+  Prompt prompt = Prompt::none;
+  Text<1024> typed;
+  Text<320> notice;  // The answer to the last key, if the picture alone is none.
+};
+
+struct Scene {
+  const Viewpoint& viewpoint;
+  const Catalogue& catalogue;
+  const MachineReport& machine;
+
+  // The step on show, and the live one. Both are null while no program is open.
+  const Run* run = nullptr;
+  const Run* present = nullptr;
+  StepNumber oldest_step = 0;
+
+  const CatalogueEntry* entry = nullptr;
+  const CatalogueEntry* next_lesson = nullptr;
+  std::string_view compiler_errors{};
+  bool running = false;
+  bool touring = false;
+
+  bool in_past() const { return run != present; }
+};
+
+// The finding that this step has brought, or that explains how the program ended.
+std::optional<Finding> finding_on_show(const Run& run);
+
+// The own instruction that the source and the disassembly point at; no_row if none has run.
+SiteId site_on_show(const Run& run);
+
+uint32_t stack_on_show(const Run& run, const Viewpoint& viewpoint);
+
+}  // namespace framewalk

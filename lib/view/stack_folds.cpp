@@ -1,0 +1,106 @@
+#include "lib/view/stack_folds.h"
+
+#include "lib/frames/stacks.h"
+#include "lib/run/memory.h"
+#include "lib/run/operands.h"
+#include "lib/variables/lookup.h"
+
+namespace framewalk {
+namespace {
+
+constexpr uint32_t least_folded_words = 2;
+constexpr uint32_t most_words_searched = 4096;
+
+StackRegion region_of(const Slot& slot) {
+  if (slot.in_red_zone) return {StackRegion::Kind::red_zone, 0};
+  if (slot.role == Role::dead) return {StackRegion::Kind::dead, 0};
+  return {StackRegion::Kind::frame, slot.depth};
+}
+
+}  // namespace
+
+StackFolds::StackFolds(const Run& run, uint32_t stack, std::optional<Address> focus)
+    : run_(run), stack_(stack) {
+  landmarks_.add(sp_of_stack(run, stack));
+  landmarks_.add(run.registers().bp());
+  if (focus) landmarks_.add(*focus);
+
+  const LastOwnStep& last = run.state().last;
+  if (last.site == no_row) return;
+  const Instruction& instruction = run.program().instruction(last.site);
+  landmarks_.add(range_of(run, instruction, instruction.read, last.before).low);
+  landmarks_.add(range_of(run, instruction, instruction.write, last.before).low);
+}
+
+std::optional<StackRow> StackFolds::row_from(Address address) const {
+  const std::optional<Slot> slot = slot_at(run_, stack_, address);
+  if (!slot) return std::nullopt;
+  if (std::optional<StackRow> fold = fold_from(*slot)) {
+    fold->memory.high = before_landmarks(fold->memory);
+    if (fold->memory.high >= slot->address + least_folded_words * run_.abi().word_size) return fold;
+  }
+  return StackRow{StackRow::Kind::slot, region_of(*slot), slot->range()};
+}
+
+std::optional<StackRow> StackFolds::fold_from(const Slot& slot) const {
+  const StackRegion region = region_of(slot);
+  if (region.kind != StackRegion::Kind::frame) return std::nullopt;
+  const uint32_t word_size = run_.abi().word_size;
+  const Frame frame = frame_at(run_, stack_, slot.depth);
+
+  if (!frame.own() && frame.depth > 0 && slot.role != Role::argument) {
+    const Address end = end_of_library(frame);
+    const StackRegion called{region.kind, frame_holding(run_, stack_, end).depth};
+    return StackRow{StackRow::Kind::library_words, called, {slot.address, end}};
+  }
+  if (!folds_dull_words_) return std::nullopt;
+
+  // The first and the last word of a variable keep their rows.
+  if (const std::optional<Holder> holder = variable_holding(run_, slot.address)) {
+    const Range memory = holder->memory();
+    if (slot.address <= memory.low) return std::nullopt;
+    const Address end = align_down(memory.high - 1, word_size);
+    return StackRow{StackRow::Kind::variable_words, region, {slot.address, end}};
+  }
+  if (slot.role != Role::unused) return std::nullopt;
+  return StackRow{
+      StackRow::Kind::unused_words, region, {slot.address, end_of_unused(frame, slot.address)}};
+}
+
+// Up to the return address that leads back to own code.
+Address StackFolds::end_of_library(const Frame& frame) const {
+  Frame outer = frame;
+  for (uint32_t count = 0; count < most_words_searched; count++) {
+    if (outer.depth == 1 || outer.call.is(CallTrait::from_own_code)) break;
+    outer = frame_at(run_, stack_, outer.depth - 1);
+  }
+  return outer.call.return_slot;
+}
+
+Address StackFolds::end_of_unused(const Frame& frame, Address from) const {
+  constexpr uint32_t words_between_looks_for_variables = 16;
+  const uint32_t word_size = run_.abi().word_size;
+  Address end = from;
+  for (uint32_t count = 0; count < most_words_searched && end < frame.memory.high; count++) {
+    if (written_since(run_, {end, end + word_size}, frame.call.began)) break;
+    if (frame.depth > 0 && end + word_size > frame.call.return_slot) break;
+    if (count < words_between_looks_for_variables ||
+        count % words_between_looks_for_variables == 0) {
+      if (const std::optional<Holder> holder = variable_holding(run_, end + word_size - 1)) {
+        return std::min(end, align_down(holder->memory().low, word_size));
+      }
+    }
+    end += word_size;
+  }
+  return end;
+}
+
+Address StackFolds::before_landmarks(Range memory) const {
+  const uint32_t word_size = run_.abi().word_size;
+  for (const Address landmark : landmarks_) {
+    if (memory.contains(landmark)) memory.high = align_down(landmark, word_size);
+  }
+  return memory.high;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,30 @@
+// Decides which slots share one row: the library's frames always, and on request the inside of
+// a large variable and runs of words that nobody uses.
+#pragma once
+
+#include "lib/view/stack_rows.h"
+
+namespace framewalk {
+
+class StackFolds {
+ public:
+  StackFolds(const Run& run, uint32_t stack, std::optional<Address> focus);
+
+  void fold_dull_words() { folds_dull_words_ = true; }
+
+  // The row that has `address` in its lowest slot. There is none outside the stack.
+  std::optional<StackRow> row_from(Address address) const;
+
+ private:
+  std::optional<StackRow> fold_from(const Slot& slot) const;
+  Address end_of_library(const Frame& frame) const;
+  Address end_of_unused(const Frame& frame, Address from) const;
+  Address before_landmarks(Range memory) const;
+
+  const Run& run_;
+  uint32_t stack_;
+  BoundedList<Address, 5> landmarks_;  // These are never folded away.
+  bool folds_dull_words_ = false;
+};
+
+}  // namespace framewalk

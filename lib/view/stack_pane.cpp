@@ -1,0 +1,253 @@
+// The stack, a slot to a row, with the two pointers and the arrows of the chain beside it.
+#include "lib/frames/chain.h"
+#include "lib/frames/stacks.h"
+#include "lib/variables/lookup.h"
+#include "lib/view/name_trail.h"
+#include "lib/view/panes.h"
+#include "lib/view/stack_rows.h"
+
+namespace framewalk {
+namespace {
+
+constexpr int arrow_column = 4;
+constexpr int offset_width = 7;
+constexpr int width_for_long_words = 68;
+constexpr uint32_t most_parked_stacks_listed = 3;
+
+// Where the saved frame pointers lead, as far as the rows in sight need to know.
+class ChainArrows {
+ public:
+  ChainArrows(const Run& run, uint32_t stack, const StackRows& chosen) {
+    if (stack != run.state().stack) return;
+    Chain chain(run);
+    while (chain.next()) {
+      const Address address = chain.link().address;
+      if (span_.low == 0) span_.low = address;
+      span_.high = address;
+      const auto is_here = [&](const StackRow& row) {
+        return row.kind == StackRow::Kind::slot && row.memory.low == address;
+      };
+      if (std::ranges::any_of(chosen.rows, is_here)) links_.add(address);
+    }
+  }
+
+  // `low` is where the row begins; a heading lies between two rows, and holds no link.
+  std::string_view beside_slot(Address low, HighAddresses high) const {
+    if (span_.empty() || std::ranges::count(links_, low) == 0) return between(low);
+    const bool upwards = high == HighAddresses::at_top;
+    if (low == span_.low) return upwards ? "└─" : "┌─";
+    if (low == span_.high) return upwards ? "┌►" : "└►";
+    return "├►";
+  }
+  std::string_view between(Address boundary) const {
+    return span_.low < boundary && boundary <= span_.high ? "│ " : "  ";
+  }
+
+ private:
+  Range span_;  // The first link and the last.
+  BoundedList<Address, largest_grid_size.rows> links_;
+};
+
+class StackPainter {
+ public:
+  StackPainter(Pen& pen, const Moment& moment, uint32_t stack, const StackRows& chosen)
+      : pen_(pen),
+        moment_(moment),
+        run_(moment.run),
+        abi_(run_.abi()),
+        viewpoint_(moment.scene.viewpoint),
+        stack_(stack),
+        arrows_(run_, stack, chosen),
+        abridged_(abi_.word_size > sizeof(uint32_t) && pen.width() < width_for_long_words) {}
+
+  void write_row(const StackRow& row) {
+    const bool is_fold_of_frames = row.kind == StackRow::Kind::frames;
+    if (region_ != row.region && !is_fold_of_frames) write_heading(row);
+    region_ = row.region;
+    const std::optional<Slot> slot =
+        row.kind == StackRow::Kind::slot ? slot_at(run_, stack_, row.memory.low) : std::nullopt;
+    if (slot) {
+      write_slot(*slot);
+    } else {
+      write_fold(row);
+    }
+    pen_.next_row();
+  }
+
+ private:
+  Text<160> heading_of(StackRegion region) const {
+    if (region.kind == StackRegion::Kind::dead) {
+      return Text<160>("below {}: dead", abi_.red_zone > 0 ? "the red zone" : abi_.sp_name());
+    }
+    if (region.kind == StackRegion::Kind::red_zone) {
+      return Text<160>("red zone: {} bytes below {}", abi_.red_zone, abi_.sp_name());
+    }
+    const Frame frame = frame_at(run_, stack_, region.depth);
+    const bool is_library = !frame.own() && frame.depth > 0 && frame.function != no_row;
+    return Text<160>("{}{}", run_.program().function_name(frame.function),
+                     is_library ? " (library)" : "");
+  }
+
+  void write_heading(const StackRow& first) {
+    const bool upwards = viewpoint_.high_addresses == HighAddresses::at_top;
+    const bool live = first.region.kind != StackRegion::Kind::dead;
+    pen_.pad_to(arrow_column);
+    std::string_view arrow = arrows_.between(upwards ? first.memory.high : first.memory.low);
+    pen_.put(take_glyph(arrow), ink::frame_pointer);
+    pen_.put(glyph::horizontal, ink::border);
+    pen_.write(Text<170>(" {} ", heading_of(first.region)), live ? ink::strong : ink::plain);
+    pen_.fill_row(glyph::horizontal, ink::border);
+    pen_.next_row();
+  }
+
+  Text<160> contents_of(const StackRow& row) const {
+    const Count words{row.memory.size() / abi_.word_size, "word"};
+    if (row.kind == StackRow::Kind::library_words) return Text<160>("{} of the library", words);
+    if (row.kind == StackRow::Kind::frames) return describe_frames(row);
+    const std::optional<Holder> holder = variable_holding(run_, row.memory.low);
+    if (row.kind == StackRow::Kind::unused_words || !holder) return Text<160>("{} unused", words);
+    return Text<160>("{} more of {}", words, run_.program().text(holder->variable->name));
+  }
+
+  Text<160> describe_frames(const StackRow& row) const {
+    const uint32_t outer = frame_holding(run_, stack_, row.memory.high).depth;
+    const Frame inner = frame_at(run_, stack_, row.region.depth);
+    return Text<160>("{} folded, from {} up", Count{inner.depth - outer, "frame"},
+                     run_.program().function_name(inner.function));
+  }
+
+  void write_fold(const StackRow& row) {
+    pen_.pad_to(arrow_column);
+    pen_.write(arrows_.between(row.memory.low), ink::frame_pointer);
+    const bool frames = row.kind == StackRow::Kind::frames;
+    pen_.write(Text<180>("··· {}", contents_of(row)), frames ? ink::attention : ink::faint);
+  }
+
+  void write_slot(const Slot& slot) {
+    const bool has_sp = slot.range().contains(sp_of_stack(run_, stack_));
+    const bool has_bp =
+        stack_ == run_.state().stack && slot.range().contains(run_.registers().bp());
+    if (has_sp || has_bp) {
+      pen_.write(Text<8>("{}►", has_sp ? abi_.sp_name() : abi_.bp_name()),
+                 has_sp ? ink::stack_pointer : ink::frame_pointer);
+    }
+    pen_.pad_to(arrow_column);
+    pen_.write(arrows_.beside_slot(slot.address, viewpoint_.high_addresses), ink::frame_pointer);
+    write_address_and_value(slot);
+    write_label(slot);
+    if (has_sp && has_bp) pen_.write(Text<12>(" ◄{}", abi_.bp_name()), ink::frame_pointer);
+  }
+
+  // A narrow pane has room only for the end of a 64-bit address, and for no leading zeros.
+  void write_address_and_value(const Slot& slot) {
+    constexpr uint32_t digits_of_an_address = 12;
+    const bool picked = viewpoint_.pick && slot.range().contains(*viewpoint_.pick);
+    const bool blamed = moment_.finding && moment_.finding->marked_memory.overlaps(slot.range());
+    const bool dead = slot.role == Role::dead;
+    pen_.write(abridged_ ? Text<20>("·{}", Hex{slot.address & 0xFFFF, 4})
+                         : Text<20>("{}", abi_.hex(slot.address)),
+               picked ? ink::picked
+               : dead ? ink::faint
+                      : ink::plain);
+
+    Attribute ink = slot.just_written ? ink::changed : ink::of(slot.role);
+    if (picked) ink = ink::picked;
+    if (blamed) ink = ink::blamed;
+    const Text<20> value("{}", Hex{slot.value, abridged_ ? 1 : 2 * slot.size});
+    const uint32_t digits = abridged_ ? digits_of_an_address : 2 * abi_.word_size;
+    const int value_column = pen_.column() + 1;
+    pen_.put(picked ? '[' : ' ', picked ? ink : ink::plain);
+    pen_.pad_to(value_column + static_cast<int>(digits) - width_of(value), ink);
+    pen_.write(value, ink);
+    const Glyph after = blamed              ? mark::blamed
+                        : picked            ? ']'
+                        : slot.just_written ? mark::changed
+                                            : ' ';
+    pen_.put(after, after == ' ' ? ink::plain : ink);
+  }
+
+  // A long label may start in the column of an offset that is not there.
+  void write_label(const Slot& slot) {
+    const int label_column = pen_.column() + offset_width;
+    if (!slot.offset.empty()) {
+      pen_.write(Text<20>("{} ", slot.offset), slot.role == Role::dead ? ink::faint : ink::plain);
+    }
+    pen_.pad_to(std::min(label_column, pen_.width() - width_of(slot.label)));
+    pen_.write(slot.label, ink::of(slot.role));
+  }
+
+  Pen& pen_;
+  const Moment& moment_;
+  const Run& run_;
+  const Abi& abi_;
+  const Viewpoint& viewpoint_;
+  uint32_t stack_;
+  ChainArrows arrows_;
+  bool abridged_;
+  std::optional<StackRegion> region_;
+};
+
+void write_other_stack(Pen& pen, const Run& run, uint32_t stack) {
+  pen.write(Text<60>(" stack {} {}: ", stack + 1, stack == run.state().stack ? "runs" : "waits"),
+            ink::label);
+  observed_calls(run, stack).write(pen, pen.room(), ink::plain);
+  pen.next_row();
+}
+
+// Takes its rows off the bottom of `area`.
+void draw_other_stacks(Grid& grid, Rect& area, const Run& run, uint32_t shown) {
+  const uint32_t count = run.state().stack_count;
+  const auto room = static_cast<uint32_t>(std::max(area.height / 6, 0));
+  const uint32_t listed = std::min({count - 1, most_parked_stacks_listed, room});
+  area.height -= static_cast<int>(listed);
+  Pen pen(grid, {area.x, area.bottom(), area.width, static_cast<int>(listed)});
+  for (uint32_t after = 1; after <= listed; after++) {
+    write_other_stack(pen, run, (shown + after) % count);
+  }
+}
+
+void write_stack_title(Grid& grid, Rect area, const Moment& moment, uint32_t stack,
+                       const StackRows& chosen) {
+  const State& state = moment.run.state();
+  const bool upwards = moment.scene.viewpoint.high_addresses == HighAddresses::at_top;
+  Text<80> title("stack, {}", upwards ? "growing down" : "low addresses first");
+  if (state.stack_count > 1) {
+    title = Text<80>("stack {} of {}, {} (Tab: next)", stack + 1, state.stack_count,
+                     stack == state.stack ? "running" : "waiting");
+  }
+  write_title(grid, area, title);
+
+  const bool hidden_at_top = upwards ? chosen.more_above : chosen.more_below;
+  const bool hidden_at_bottom = upwards ? chosen.more_below : chosen.more_above;
+  if (!hidden_at_top && !hidden_at_bottom) return;
+  const Text<20> more(" {}{} more ", hidden_at_top ? "▲" : "", hidden_at_bottom ? "▼" : "");
+  const int x = std::max(area.x, area.right() - width_of(more) - 1);
+  put_text(grid, area.intersection({x, area.y, area.width, 1}), more, ink::attention);
+}
+
+std::optional<Address> focus_of(const Moment& moment, uint32_t stack) {
+  std::optional<Address> focus = moment.scene.viewpoint.pick;
+  if (!focus && moment.finding && !moment.finding->marked_memory.empty()) {
+    focus = moment.finding->marked_memory.high - 1;
+  }
+  return focus && slot_at(moment.run, stack, *focus) ? focus : std::nullopt;
+}
+
+}  // namespace
+
+void draw_stack(Grid& grid, Rect area, const Moment& moment) {
+  const Run& run = moment.run;
+  const Viewpoint& viewpoint = moment.scene.viewpoint;
+  const uint32_t stack = stack_on_show(run, viewpoint);
+  Rect body = below_title(area);
+  draw_other_stacks(grid, body, run, stack);
+
+  StackRows chosen = choose_stack_rows(run, {stack, body.height, focus_of(moment, stack)});
+  write_stack_title(grid, area, moment, stack, chosen);
+  if (viewpoint.high_addresses == HighAddresses::at_bottom) std::ranges::reverse(chosen.rows);
+  Pen pen(grid, body);
+  StackPainter painter(pen, moment, stack, chosen);
+  for (const StackRow& row : chosen.rows) painter.write_row(row);
+}
+
+}  // namespace framewalk

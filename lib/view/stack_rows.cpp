@@ -1,0 +1,150 @@
+#include "lib/view/stack_rows.h"
+
+#include <algorithm>
+
+#include "lib/frames/stacks.h"
+#include "lib/view/stack_folds.h"
+
+namespace framewalk {
+namespace {
+
+constexpr uint32_t dead_words_in_sight = 2;
+constexpr uint32_t least_folded_frames = 3;
+
+// Rows from low addresses to high, as many as fit with their headings.
+class RowPile {
+ public:
+  explicit RowPile(int height) : room_(height) {}
+
+  int room() const { return room_; }
+  std::span<const StackRow> rows() const { return {rows_.begin(), rows_.end()}; }
+  Range memory() const {
+    return rows_.empty() ? Range{} : Range{rows().front().memory.low, rows().back().memory.high};
+  }
+
+  bool add(const StackRow& row) {
+    const bool needs_heading = rows_.empty() || rows().back().region != row.region;
+    const int cost = needs_heading && row.kind != StackRow::Kind::frames ? 2 : 1;
+    if (cost > room_ || !rows_.add(row)) return false;
+    room_ -= cost;
+    return true;
+  }
+
+  void fill(const StackFolds& folds, Range memory) {
+    for (Address at = memory.low; at < memory.high; at = rows().back().memory.high) {
+      const std::optional<StackRow> row = folds.row_from(at);
+      if (!row || !add(*row)) return;
+    }
+  }
+
+ private:
+  BoundedList<StackRow, largest_grid_size.rows> rows_;
+  int room_;
+};
+
+RowPile pile_of(const StackFolds& folds, Range memory, int height) {
+  RowPile pile(height);
+  pile.fill(folds, memory);
+  return pile;
+}
+
+// The innermost frame of own code matters most, with the first arguments that it was given.
+Address top_of_essentials(const Run& run, uint32_t stack, Range all) {
+  const Frame frame = stack == run.state().stack ? innermost_own_frame(run)
+                                                 : frame_at(run, stack, depth_of_stack(run, stack));
+  const uint32_t argument_bytes =
+      frame.function == no_row ? 0 : run.program().functions()[frame.function].argument_bytes;
+  return std::min(all.high, frame.memory.high + std::max(argument_bytes, 2 * run.abi().word_size));
+}
+
+// Deep down, the outermost frame stays in sight, and one row stands for those in between.
+RowPile with_middle_folded(const Run& run, const StackFolds& folds, const RowPile& pile, Range all,
+                           const StackRequest& request) {
+  const uint32_t word_size = run.abi().word_size;
+  const Frame outer = request.stack == run.state().stack ? outermost_own_frame(run)
+                                                         : frame_at(run, request.stack, 0);
+  if (pile.rows().empty() || pile.rows().back().region.depth <= outer.depth + least_folded_frames) {
+    return pile;
+  }
+  const int outer_height = request.height / 6 + (request.height >= 20 ? request.height / 6 : 0);
+  const RowPile head = pile_of(folds, outer.memory, outer_height);
+  RowPile result = pile_of(folds, {pile.memory().low, all.high},
+                           request.height - 1 - (outer_height - head.room()));
+  const Address cut = result.memory().high;
+  const bool hides_essentials = cut < top_of_essentials(run, request.stack, all) - 2 * word_size;
+  if (hides_essentials || (request.focus && *request.focus >= cut)) return pile;
+
+  RowPile whole(request.height);
+  for (const StackRow& row : result.rows()) whole.add(row);
+  const uint32_t depth = result.rows().back().region.depth - 1;
+  whole.add(
+      {StackRow::Kind::frames, {StackRegion::Kind::folded_frames, depth}, {cut, outer.memory.low}});
+  for (const StackRow& row : head.rows()) whole.add(row);
+  return whole;
+}
+
+Address words_below(const Run& run, uint32_t stack, Address address, int words) {
+  const Address lowest = extent_of_stack(run, stack).low;
+  const uint64_t distance = static_cast<uint64_t>(std::max(words, 0)) * run.abi().word_size;
+  return address >= lowest + distance ? address - distance : lowest;
+}
+
+// Rows that are left over go to the dead slots further down.
+RowPile filled_downwards(const Run& run, const StackFolds& folds, const RowPile& pile, Range all,
+                         const StackRequest& request) {
+  for (int words = pile.room(); words > 0; words--) {
+    const Address low = words_below(run, request.stack, pile.memory().low, words);
+    const RowPile longer = pile_of(folds, {low, all.high}, request.height);
+    if (longer.memory().high >= all.high) return longer;
+  }
+  return pile;
+}
+
+}  // namespace
+
+Range browsable_slots(const Run& run, uint32_t stack) {
+  const Range extent = extent_of_stack(run, stack);
+  const Address sp = sp_of_stack(run, stack);
+  Range slots{words_below(run, stack, sp, dead_words_in_sight),
+              frame_at(run, stack, 0).memory.high};
+  if (stack == run.state().stack) slots = shown_slots(run, dead_words_in_sight);
+  slots = {std::max(slots.low, extent.low), std::min(slots.high, extent.high)};
+  if (!slots.empty()) return slots;
+
+  // The stack pointer has gone astray.
+  const Address top = frame_at(run, stack, 0).memory.high;
+  return {words_below(run, stack, frame_at(run, stack, depth_of_stack(run, stack)).memory.high, 8),
+          top};
+}
+
+StackRows choose_stack_rows(const Run& run, const StackRequest& request) {
+  const uint32_t stack = request.stack;
+  const Address sp = sp_of_stack(run, stack);
+  Range all = browsable_slots(run, stack);
+  if (all.contains(sp))
+    all.low = std::max(all.low, words_below(run, stack, sp, request.height - 6));
+
+  StackFolds folds(run, stack, request.focus);
+  RowPile pile = pile_of(folds, all, request.height);
+  if (pile.memory().high < top_of_essentials(run, stack, all)) {
+    folds.fold_dull_words();
+    pile = pile_of(folds, all, request.height);
+  }
+  if (request.focus && !pile.memory().contains(*request.focus)) {
+    all.high = std::max(all.high, *request.focus + 1);
+    const int lead = *request.focus < all.low ? 1 : request.height / 3;
+    pile =
+        pile_of(folds, {words_below(run, stack, *request.focus, lead), all.high}, request.height);
+  }
+  pile = pile.memory().high >= all.high ? filled_downwards(run, folds, pile, all, request)
+                                        : with_middle_folded(run, folds, pile, all, request);
+
+  StackRows chosen;
+  for (const StackRow& row : pile.rows()) chosen.rows.add(row);
+  std::ranges::reverse(chosen.rows);
+  chosen.more_above = pile.memory().high < all.high;
+  chosen.more_below = pile.memory().low > sp;
+  return chosen;
+}
+
+}  // namespace framewalk
