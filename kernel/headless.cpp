@@ -2,9 +2,9 @@
 
 #include <atomic>
 
-#include "kernel/catalogue.h"
 #include "kernel/clock.h"
 #include "kernel/devices/serial.h"
+#include "kernel/machine.h"
 #include "kernel/memory/allocator.h"
 #include "kernel/memory/paging.h"
 #include "kernel/process/process.h"
@@ -15,17 +15,17 @@ namespace {
 
 constinit std::optional<Program> program;
 
-tl::expected<void, ProgramError> load_last_module(Processor& processor,
-                                                  std::string_view arguments) {
-  if (catalogue().entries().empty()) return tl::unexpected(ProgramError("there is no program"));
-  return catalogue().entries().back().open().and_then(
-      [&](const Program& opened) { return processor.load(program.emplace(opened), arguments); });
+tl::expected<void, ProgramError> load_program(const Mailbox& mailbox, Processor& processor) {
+  const Range file = boot_info().modules[mailbox.module].range;
+  return Program::open(physical_memory().view(file)).and_then([&](const Program& opened) {
+    return processor.load(program.emplace(opened), mailbox.text());
+  });
 }
 
 void serve(Mailbox& mailbox, Processor& processor) {
   switch (mailbox.request) {
     case Mailbox::Request::load: {
-      const auto loaded = load_last_module(processor, mailbox.text());
+      const auto loaded = load_program(mailbox, processor);
       mailbox.refusal = loaded ? ProgramError() : loaded.error();
       break;
     }
@@ -47,7 +47,7 @@ void wait_for_request(Mailbox& mailbox, uint32_t number) {
 void run_headless() {
   Mailbox& mailbox = *allocate<Mailbox>();
   Processor& processor = init_process(ProcessMode::headless);
-  mailbox.arena = recording_place();
+  mailbox.places = process_places();
   write_serial(announce_mailbox(physical_address_of(&mailbox)));
   for (uint32_t number = 1;; number++) {
     write_serial({&mailbox_bell, 1});

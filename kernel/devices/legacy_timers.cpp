@@ -88,6 +88,16 @@ void set_rtc_ticking(Alarm alarm) {
   read_rtc(rtc_flags);
 }
 
+// The clock may move on between two of its registers, and then a second reading differs.
+RtcDate read_rtc_date() {
+  const auto read = [] {
+    return RtcDate{read_rtc(0), read_rtc(2), read_rtc(4),          read_rtc(7),
+                   read_rtc(8), read_rtc(9), read_rtc(rtc_control)};
+  };
+  const RtcDate first = read();
+  return read() == first ? first : read();
+}
+
 bool rtc_has_ticked() {
   const uint8_t flags = read_rtc(rtc_flags);
   return flags != 0xFF && (flags & rtc_periodic) != 0;

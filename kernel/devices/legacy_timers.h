@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/devices/timer.h"
+#include "lib/machine/rtc_date.h"
 
 namespace framewalk {
 
@@ -19,5 +20,7 @@ constexpr uint32_t rtc_hertz = 64;
 // While it is on, the RTC raises a flag rtc_hertz times a second. Reading lowers the flag.
 void set_rtc_ticking(Alarm alarm);
 bool rtc_has_ticked();
+
+RtcDate read_rtc_date();
 
 }  // namespace framewalk

@@ -1,6 +1,8 @@
 #include "kernel/process/process.h"
 
+#include "kernel/clock.h"
 #include "kernel/cpu/features.h"
+#include "kernel/devices/legacy_timers.h"
 #include "kernel/memory/allocator.h"
 #include "kernel/panic.h"
 #include "kernel/process/long_mode.h"
@@ -20,6 +22,12 @@ uint32_t as_on_linux(uint32_t flags) {
   return (flags & ~flag_bit(Flag::trap)) | flag_bit(Flag::interrupt);
 }
 
+// The real-time clock counts whole seconds. The rest makes each run's random bytes its own.
+Nanoseconds date() {
+  const std::optional<uint64_t> seconds = read_rtc_date().seconds_since_1970();
+  return (seconds ? *seconds * one_second : Task::fixed_date) + now() % 1000 * one_millisecond;
+}
+
 class Process final : public Processor {
  public:
   explicit Process(ProcessMode mode);
@@ -31,7 +39,7 @@ class Process final : public Processor {
   Recording& recording() override { return *recording_; }
 
   Pause run_unrecorded(uint32_t slice);
-  ArenaPlace place() const;
+  ProcessPlaces places() const;
 
  private:
   const State& state() const { return recording_->present().state(); }
@@ -69,9 +77,7 @@ tl::expected<void, ProgramError> Process::load(const Program& program, std::stri
   }
   const auto layout = initial_layout(program);
   if (!layout) return tl::unexpected(layout.error());
-  task_ = mode_ == ProcessMode::headless
-              ? Task()
-              : Task::interactive(Task::fixed_date + cpu_.uptime(), cpu_.uptime());
+  task_ = mode_ == ProcessMode::headless ? Task() : Task::interactive(date(), cpu_.uptime());
   const auto stack = build_initial_stack(program, arguments, task_.random_bytes(),
                                          layout->stack.high, initial_stack_);
   if (!stack) return tl::unexpected(stack.error());
@@ -140,6 +146,9 @@ std::optional<Pause> Process::follow_trap(const Instruction& instruction) {
   }
   // On the screen, int3 pauses, as under a debugger. Headless it is fatal, as without one.
   if (context.vector == Vector::breakpoint && mode_ == ProcessMode::interactive) return {};
+  if (context.vector == Vector::general_protection && cpu_.answer_time_stamp(state().stamp())) {
+    return {};
+  }
   if (cpu_.ran_out_of_memory()) return end({.kind = EndingKind::out_of_memory});
   return end({EndingKind::faulted, static_cast<uint8_t>(context.vector), context.error_code,
               context.vector == Vector::page_fault ? context.fault_address : 0});
@@ -203,9 +212,9 @@ Pause Process::run_unrecorded(uint32_t slice) {
   return slice > 0 ? Pause::reached : Pause::out_of_steps;
 }
 
-ArenaPlace Process::place() const {
+ProcessPlaces Process::places() const {
   const Address start = physical_address_of(arena_.data());
-  return {{start, start + arena_.size()}, history_size()};
+  return {{start, start + arena_.size()}, history_size(), cpu_.page_tables()};
 }
 
 constinit Process* process = nullptr;
@@ -214,6 +223,7 @@ constinit Process* process = nullptr;
 
 Processor& init_process(ProcessMode mode) {
   if (cpu_has(Feature::long_mode)) init_long_mode();
+  if (mode == ProcessMode::headless) ProgramCpu::trap_time_stamps();
   process = allocate<Process>(mode);
   return *process;
 }
@@ -226,7 +236,7 @@ std::string_view obstacle_to(const Abi& abi) {
   return {};
 }
 
-ArenaPlace recording_place() { return process->place(); }
+ProcessPlaces process_places() { return process->places(); }
 Pause run_unrecorded(uint32_t slice) { return process->run_unrecorded(slice); }
 
 }  // namespace framewalk

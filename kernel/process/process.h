@@ -13,7 +13,7 @@ Processor& init_process(ProcessMode mode);
 // Why this machine cannot run programs of that kind, as load() would say. Empty if it can.
 std::string_view obstacle_to(const Abi& abi);
 
-ArenaPlace recording_place();
+ProcessPlaces process_places();
 
 // The benchmarks' baseline: traps after each instruction, and does nothing about it. The recording
 // is of no use afterwards.

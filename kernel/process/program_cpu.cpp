@@ -98,6 +98,24 @@ void ProgramCpu::resume_up_to(Address next) {
   program_context.ip = next;
 }
 
+void ProgramCpu::trap_time_stamps() {
+  constexpr uint32_t cr4_time_stamp_disable = 1 << 2;
+  write_control_register<4>(read_control_register<4>() | cr4_time_stamp_disable);
+}
+
+bool ProgramCpu::answer_time_stamp(uint64_t count) {
+  constexpr std::string_view rdtsc = "\x0F\x31";
+  constexpr std::string_view rdtscp = "\x0F\x01\xF9";
+  std::array<char, rdtscp.size()> bytes{};
+  const std::string_view code(bytes.data(), read(ip(), mutable_bytes_of(bytes)));
+  if (code != rdtscp && !code.starts_with(rdtsc)) return false;
+  if (code == rdtscp) program_context[Register::cx] = 0;
+  program_context[Register::ax] = static_cast<uint32_t>(count);
+  program_context[Register::dx] = count >> 32;
+  program_context.ip += code == rdtscp ? rdtscp.size() : rdtsc.size();
+  return true;
+}
+
 void ProgramCpu::rewind(const Registers& before) {
   std::copy_n(before.general.data(), max_registers, program_context.general.data());
   program_context.ip = before.ip;
@@ -136,6 +154,6 @@ bool ProgramCpu::set_thread_area(uint32_t slot, SegmentDescriptor descriptor) {
   return true;
 }
 
-Nanoseconds ProgramCpu::uptime() { return now() * (one_second / 1000); }
+Nanoseconds ProgramCpu::uptime() { return now() * one_millisecond; }
 
 }  // namespace framewalk

@@ -26,6 +26,11 @@ class ProgramCpu final : public Platform {
   // For `mov ss` and `pop ss`, which hold back the trap after them.
   void resume_up_to(Address next);
 
+  // The time-stamp counter would differ from run to run, so a headless kernel makes reading it
+  // fault, and answers in its place. False if the fault came from another instruction.
+  static void trap_time_stamps();
+  bool answer_time_stamp(uint64_t count);
+
   // Undoes what entering the kernel did, so that the instruction will run again.
   static void rewind(const Registers& before);
 
@@ -47,6 +52,7 @@ class ProgramCpu final : public Platform {
   bool follow_segments(Layout& layout);
   void set_segment_bases(const Layout& layout) const;
 
+  Address page_tables() const { return space_.long_mode_root(); }
   bool ran_out_of_memory() const { return space_.ran_out(); }
 
   MutableBytes reach(Address address, Rights needed) override {

@@ -11,15 +11,16 @@ namespace framewalk {
 
 constexpr char mailbox_bell = '\a';
 
-// Where a Recording's storage lies in physical memory, and how it is divided.
-struct ArenaPlace {
-  Range memory;
+// Where things lie in physical memory.
+struct ProcessPlaces {
+  Range arena;  // Of the Recording, with history_size bytes of it for the history.
   uint64_t history_size = 0;
+  Address page_tables = 0;  // The top one of four levels, for programs of either width.
 };
 
 struct Mailbox {
   enum class Request : uint8_t {
-    load,      // The last module, with `text` for its arguments.
+    load,      // The program in module number `module`, with `text` for its arguments.
     run,       // Towards `goal`, for at most `slice` steps.
     feed,      // `text` is the next part of standard input. Then as `run`.
     run_bare,  // For the benchmarks: `slice` steps, trapped but not recorded.
@@ -34,9 +35,10 @@ struct Mailbox {
 
   uint32_t signature = own_signature();
   uint32_t posted = 0;
-  ArenaPlace arena;
+  ProcessPlaces places;
 
   Request request = Request::load;
+  uint32_t module = 0;
   uint32_t slice = 0;
   StepNumber max_steps = 0;
   std::optional<Goal> goal;

@@ -10,7 +10,9 @@ namespace framewalk {
 enum class Rights : uint8_t { none, read, write };
 
 using Nanoseconds = uint64_t;
-constexpr Nanoseconds one_second = 1'000'000'000;
+constexpr Nanoseconds one_microsecond = 1000;
+constexpr Nanoseconds one_millisecond = 1000 * one_microsecond;
+constexpr Nanoseconds one_second = 1000 * one_millisecond;
 
 // Linux keeps these GDT slots for a thread's own segments.
 constexpr uint32_t first_thread_area_slot = 12;

@@ -7,8 +7,7 @@ namespace framewalk {
 namespace {
 
 // About what a step really takes, so that a program which waits in a loop gets done.
-constexpr Nanoseconds time_per_step = 1000;
-constexpr Nanoseconds one_microsecond = 1000;
+constexpr Nanoseconds time_per_step = one_microsecond;
 constexpr uint64_t longest_sleep_in_seconds = UINT32_MAX;
 
 enum class ClockKind : uint8_t { date, since_start, processor };

@@ -2,8 +2,6 @@
 
 #include <atomic>
 
-#include "tools/support/failure.h"
-
 namespace framewalk {
 namespace {
 
@@ -22,6 +20,10 @@ QemuOptions headless(QemuOptions options, const GuestMemory& memory) {
 
 }  // namespace
 
+Failure cannot_run(const ProgramError& reason) {
+  return Failure("cannot run the program: " + std::string(reason.view()) + ".");
+}
+
 HeadlessMachine::HeadlessMachine(const QemuOptions& options)
     : memory_(options.memory_mib), qemu_(qemu_command(headless(options, memory_), folder_)) {
   if (const std::optional<Address> address = find_mailbox(wait_for_bell())) {
@@ -39,7 +41,10 @@ void HeadlessMachine::ask(Mailbox::Request request) {
   wait_for_bell();
 }
 
-void HeadlessMachine::load(const std::vector<std::string>& arguments) {
+const Recording& HeadlessMachine::load(uint32_t module, const Program& program,
+                                       const std::vector<std::string>& arguments) {
+  mailbox_->module = module;
+  mailbox_->pause = Pause::reached;
   std::string joined;
   for (const std::string& argument : arguments) joined += argument + '\0';
   if (mailbox_->set_text(joined)) {
@@ -47,9 +52,9 @@ void HeadlessMachine::load(const std::vector<std::string>& arguments) {
   } else {
     mailbox_->refusal = arguments_are_too_long();
   }
-  if (!mailbox_->refusal.empty()) {
-    throw Failure("cannot run the program: " + std::string(mailbox_->refusal.view()) + ".");
-  }
+  if (!mailbox_->refusal.empty()) throw cannot_run(mailbox_->refusal);
+  const ProcessPlaces& places = mailbox_->places;
+  return recording_.emplace(program, memory_.at(places.arena), places.history_size);
 }
 
 std::string HeadlessMachine::wait_for_bell() {

@@ -4,8 +4,11 @@
 #include "lib/headless/mailbox.h"
 #include "tools/machine/guest_memory.h"
 #include "tools/machine/qemu.h"
+#include "tools/support/failure.h"
 
 namespace framewalk {
+
+Failure cannot_run(const ProgramError& reason);
 
 // Every member throws a Failure if QEMU is missing, ends or hangs, or if the kernel panics.
 class HeadlessMachine {
@@ -20,8 +23,10 @@ class HeadlessMachine {
   // Posts the request, with what else the mailbox holds, and waits until it has been served.
   void ask(Mailbox::Request request);
 
-  // Loads the last module, with these arguments after argv[0].
-  void load(const std::vector<std::string>& arguments);
+  // `program` is what that module holds, and the arguments follow argv[0]. The result is the
+  // kernel's own recording, and is valid until the next load.
+  const Recording& load(uint32_t module, const Program& program,
+                        const std::vector<std::string>& arguments = {});
 
  private:
   // Returns what the kernel said before it.
@@ -31,6 +36,7 @@ class HeadlessMachine {
   TemporaryDirectory folder_;
   Subprocess qemu_;
   Mailbox* mailbox_ = nullptr;
+  std::optional<Recording> recording_;
 };
 
 }  // namespace framewalk

@@ -1,7 +1,6 @@
 #include "tools/machine/headless_run.h"
 
 #include "tools/machine/headless_machine.h"
-#include "tools/support/failure.h"
 
 namespace framewalk {
 namespace {
@@ -11,9 +10,7 @@ constexpr uint32_t steps_per_slice = 200'000;
 
 Program open_program(Bytes file) {
   const auto program = Program::open(file);
-  if (!program) {
-    throw Failure("cannot run the program: " + std::string(program.error().view()) + ".");
-  }
+  if (!program) throw cannot_run(program.error());
   return *program;
 }
 
@@ -35,14 +32,11 @@ struct HeadlessRun::Parts {
                            .boot_options = options.boot_options,
                            .memory_mib = options.memory_mib,
                            .extra_arguments = options.qemu_arguments}};
-  Recording recording{program, machine.memory().at(machine.mailbox().arena.memory),
-                      machine.mailbox().arena.history_size};
+  const Recording& recording = machine.load(0, program, options.arguments);
 };
 
 HeadlessRun::HeadlessRun(std::vector<uint8_t> program_file, HeadlessOptions options)
-    : parts_(new Parts{std::move(program_file), std::move(options)}) {
-  parts_->machine.load(parts_->options.arguments);
-}
+    : parts_(new Parts{std::move(program_file), std::move(options)}) {}
 
 HeadlessRun::~HeadlessRun() = default;
 

@@ -11,7 +11,8 @@ namespace {
 
 // QEMU's own model, with the instructions that courses teach and it lacks. Not AVX, whose registers
 // the kernel does not keep, nor rdrand, with which no run would repeat.
-constexpr const char* processor = "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+abm,+bmi1,+bmi2,+movbe";
+constexpr const char* processor =
+    "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+abm,+bmi1,+bmi2,+movbe,+rdtscp";
 
 std::string plain_name(std::string name) {
   const auto is_special = [](unsigned char letter) {

@@ -1,0 +1,21 @@
+// Helpers for tests that run a program in the real kernel.
+#pragma once
+
+#include "host_tests/support/built_program.h"
+#include "lib/boot/physical_memory.h"
+#include "tools/machine/headless_machine.h"
+#include "tools/machine/headless_run.h"
+
+namespace framewalk {
+
+HeadlessRun run_in_guest(const TestProgram& built, HeadlessOptions options = {});
+
+// Runs what the machine has loaded to its end, passing all findings. It reads no input.
+void run_to_end(HeadlessMachine& machine, const Recording& recording, StepNumber max_steps);
+
+std::string printed_on(const Run& run, Channel channel);
+
+// The pages that the program has touched, by address, found through the guest's page tables.
+std::map<Address, Bytes> touched_pages(HeadlessMachine& machine);
+
+}  // namespace framewalk
