@@ -41,7 +41,7 @@ std::optional<Key> SerialTerminal::poll() {
     if (const std::optional<Key> key = decoder_.take()) return key;
     const std::optional<uint8_t> byte = read_serial();
     if (!byte) {
-      if (now() - last_received_ > decoder_.silence_milliseconds) decoder_.feed_silence();
+      decoder_.feed_silence(now() - last_received_);
       break;
     }
     decoder_.feed(*byte);

@@ -69,7 +69,8 @@ std::string_view without_kernel_path(std::string_view command_line) {
   std::string_view options = command_line;
   for (std::string_view rest = command_line; !rest.empty();) {
     const std::string_view word = take_until(rest, ' ');
-    if (word.find('/') != word.npos || word.ends_with(".elf")) options = rest;
+    const bool is_file = word.ends_with(".elf") && word.find('=') == word.npos;
+    if (is_file || word.find('/') != word.npos) options = rest;
   }
   return options;
 }

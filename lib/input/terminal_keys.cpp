@@ -9,6 +9,10 @@ constexpr uint8_t escape = 0x1B;
 constexpr uint8_t rubout = 0x7F;
 constexpr int size_report = 8;
 
+// In milliseconds.
+constexpr uint64_t longest_pause_after_escape = 50;
+constexpr uint64_t longest_pause_in_sequence = 1000;
+
 // ESC [ number ~. Terminals differ on the numbers of Home and End.
 std::optional<Key> numbered_key(int number) {
   switch (number) {
@@ -42,10 +46,12 @@ void TerminalKeyDecoder::feed(uint8_t byte) {
   feed_plain(byte);
 }
 
-void TerminalKeyDecoder::feed_silence() {
-  if (state_ != State::after_escape) return;
-  state_ = State::plain;
-  emit(Key::escape);
+void TerminalKeyDecoder::feed_silence(uint64_t milliseconds) {
+  if (state_ == State::after_escape && milliseconds > longest_pause_after_escape) {
+    state_ = State::plain;
+    emit(Key::escape);
+  }
+  if (milliseconds > longest_pause_in_sequence) state_ = State::plain;
 }
 
 std::optional<Key> TerminalKeyDecoder::take() {

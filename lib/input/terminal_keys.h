@@ -11,11 +11,11 @@ namespace framewalk {
 
 class TerminalKeyDecoder {
  public:
-  // Esc is a key and also starts every sequence. Only a silence this long tells them apart.
-  static constexpr uint32_t silence_milliseconds = 50;
-
   void feed(uint8_t byte);
-  void feed_silence();
+
+  // The time since the last byte. Esc is a key and also starts every sequence: only a silence
+  // tells them apart.
+  void feed_silence(uint64_t milliseconds);
 
   // Take every key before feeding more: one byte can complete two.
   std::optional<Key> take();

@@ -43,6 +43,7 @@ struct SegmentDescriptor {
       if (field(40, 4) == 0x9) return "TSS";
       return field(40, 4) == 0xB ? "TSS, busy" : "system";
     }
+    if (field(42, 2) == 1) return "expand-down";
     if (field(43, 1) == 0) return field(41, 1) != 0 ? "data" : "read-only data";
     if (field(53, 1) != 0) return "64-bit code";
     return field(54, 1) != 0 ? "32-bit code" : "16-bit code";
