@@ -18,3 +18,6 @@ iso: build/framewalk.iso ## Make build/framewalk.iso, for a CD or a USB stick
 HAS_DESKTOP := $(DISPLAY)$(WAYLAND_DISPLAY)
 run: build/framewalk.iso | build/setup/qemu $(if $(HAS_DESKTOP),build/setup/window) ## Boot the image in QEMU
 	tools/run_image.sh $(if $(HAS_DESKTOP),window,terminal) $<
+
+usb: build/framewalk.iso ## Write the image to DEVICE=/dev/NAME, or list the USB sticks
+	tools/write_usb.sh $< "$$DEVICE"
