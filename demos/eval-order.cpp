@@ -3,7 +3,7 @@
 // order: 420
 #include <cstdio>
 
-int func(bool set, int &n) {
+int func(bool set, int& n) {
   // say: func changes main's n through the reference.
   if (set) n = 12;
   return 1;

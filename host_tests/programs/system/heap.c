@@ -8,17 +8,17 @@ static char large[32 << 20];
 static __thread int own_copy = 7;
 
 int main(void) {
-  char *first = sbrk(3 * 4096);
-  first[0] = first[2 * 4096 + 5] = 9;
-  sbrk(-3 * 4096);
-  char *again = sbrk(3 * 4096);
-  printf("%d %d\n", again == first, again[2 * 4096 + 5]);
-
   char *block = calloc(100, 1);
   strcpy(block, "kept");
   block = realloc(block, 20 << 20);
   block[(20 << 20) - 1] = large[sizeof large - 1] = (char)++own_copy;
   printf("%s %d\n", block, block[(20 << 20) - 1] + large[sizeof large - 1] + large[99999]);
   free(block);
+
+  char *first = sbrk(3 * 4096);
+  first[0] = first[2 * 4096 + 5] = 9;
+  sbrk(-3 * 4096);
+  char *again = sbrk(3 * 4096);
+  printf("%d %d\n", again == first, again[2 * 4096 + 5]);
   return 0;
 }
