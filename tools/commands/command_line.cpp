@@ -37,10 +37,33 @@ std::string unmarked(const std::string& word) {
   return word.starts_with(file_mark) ? word.substr(1) : word;
 }
 
-// A check's verdict is empty if the word will do.
-using Check = std::function<std::string(const std::string&)>;
+// Plainer than CLI11's own: the descriptions say what goes with what.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() {
+    column_width(26);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Arguments");
+  }
 
-Check one_of(const std::vector<std::string>& choices) {
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string value = option->get_type_size() == 0 ? "" : option->get_type_name();
+    return value.empty() ? value : " " + value;
+  }
+
+  std::string make_option_desc(const CLI::Option* option) const override {
+    return option->get_description() + (option->get_required() ? " (required)" : "");
+  }
+
+  std::string make_groups(const CLI::App* app, CLI::AppFormatMode mode) const override {
+    return CLI::detail::find_and_replace(Formatter::make_groups(app, mode), "\n\n\n", "\n\n");
+  }
+};
+
+// Its verdict is empty if the word will do.
+using Validation = std::function<std::string(const std::string&)>;
+
+Validation one_of(const std::vector<std::string>& choices) {
   return [choices](const std::string& word) -> std::string {
     if (std::ranges::count(choices, word) > 0) return {};
     return "'" + word + "' is not one of " + CLI::detail::join(choices, ", ");
@@ -240,10 +263,7 @@ int obey_command_line(std::vector<std::string> words) {
   app.set_version_flag("--version", "framewalk " + std::string(framewalk_version))
       ->description("Print the version");
   app.footer(framewalk_help.footer)->require_subcommand(1);
-  app.get_formatter()->column_width(26);
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.get_formatter()->label("Positionals", "Arguments");
-  app.get_formatter()->label("REQUIRED", "(required)");
+  app.formatter(std::make_shared<HelpFormatter>());
   for (const auto add : {add_run, add_check, add_dump, add_trace, add_build, add_iso, add_demos}) {
     add(app, request);
   }

@@ -25,7 +25,6 @@ BuiltProgram obtain_program(const ProgramOptions& options, const std::string& ou
     demo.file = read_file(demo_named(options.demo).path);
     return demo;
   }
-  refuse_to_overwrite(output, options.build.files);
   BuiltProgram built = build_program(options.build);
   refuse_to_overwrite(output, built.inputs);
   standard_error().write(built.warnings);

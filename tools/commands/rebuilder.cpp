@@ -1,5 +1,6 @@
 #include "tools/commands/rebuilder.h"
 
+#include "tools/builder/includes.h"
 #include "tools/support/files.h"
 
 namespace framewalk {
@@ -17,30 +18,26 @@ std::optional<std::string> contents_of(const std::string& path) {
 
 }  // namespace
 
-Rebuilder::Rebuilder(BuildOptions options, BuiltProgram built)
-    : options_(std::move(options)), built_(std::move(built)), built_from_(look_at_inputs()) {}
+Rebuilder::Rebuilder(const ProgramOptions& options)
+ : options_(options.build), built_from_(look_at_inputs()), built_(obtain_program(options)) {}
 
 Refresh Rebuilder::refresh() {
-  Snapshot before = look_at_inputs();
-  if (before == built_from_) return {};
   try {
+    Snapshot sources = look_at_inputs();
+    if (sources == built_from_) return {};
     built_ = build_program(options_);
+    built_from_ = std::move(sources);
+    return {Refresh::Kind::rebuilt, built_.file, {}};
   } catch (const BuildFailure& failure) {
     return {Refresh::Kind::failed, {}, errors_ = failure.output() + failure.what()};
   } catch (const Failure& failure) {
     return {Refresh::Kind::failed, {}, errors_ = failure.what()};
   }
-  // A file that was saved during the build must still count as changed.
-  built_from_ = look_at_inputs();
-  for (auto& [path, contents] : built_from_) {
-    if (before.contains(path)) contents = before[path];
-  }
-  return {Refresh::Kind::rebuilt, built_.file, {}};
 }
 
 Rebuilder::Snapshot Rebuilder::look_at_inputs() const {
   Snapshot snapshot;
-  for (const std::string& path : built_.inputs) snapshot[path] = contents_of(path);
+  for (const std::string& path : files_read_by(options_)) snapshot[path] = contents_of(path);
   return snapshot;
 }
 

@@ -4,14 +4,14 @@
 #include <map>
 
 #include "lib/session/environment.h"
-#include "tools/builder/builder.h"
+#include "tools/commands/program_options.h"
 
 namespace framewalk {
 
 class Rebuilder {
  public:
-  // `built` is what `options` made just now. A demo has no files, and never changes.
-  Rebuilder(BuildOptions options, BuiltProgram built);
+  // Builds it for the first time. A demo has no sources, and never changes.
+  explicit Rebuilder(const ProgramOptions& options);
 
   Bytes file() const { return built_.file; }
 
@@ -24,8 +24,8 @@ class Rebuilder {
   Snapshot look_at_inputs() const;
 
   BuildOptions options_;
+  Snapshot built_from_;  // Taken first, so that a file saved during a build counts as changed.
   BuiltProgram built_;
-  Snapshot built_from_;
   std::string errors_;
 };
 

@@ -1,8 +1,6 @@
 // framewalk run: boots the kernel with the program, in a window or in this terminal.
 #include <fmt/format.h>
 
-#include <deque>
-
 #include "tools/commands/commands.h"
 #include "tools/commands/demos.h"
 #include "tools/commands/place.h"
@@ -36,22 +34,23 @@ std::string ended_by_zeros(const std::vector<std::string>& words) {
   return text;
 }
 
-// The demos, for the list that l shows, and last the program itself.
-class Modules {
- public:
-  explicit Modules(const Program& program) {
-    for (const Demo& demo : listed_demos()) {
-      if (demo.built_in || demo.name == program.name()) continue;
-      modules_.push_back({demo.name, files_.emplace_back(read_file(demo.path))});
-    }
+// For the list that l shows. The kernel holds the rest, and the program may be one of these.
+std::map<std::string, std::vector<uint8_t>> other_demos(const Program& program) {
+  std::map<std::string, std::vector<uint8_t>> files;
+  for (const Demo& demo : listed_demos()) {
+    if (!demo.built_in && demo.name != program.name()) files[demo.name] = read_file(demo.path);
   }
-  void add(QemuModule module) { modules_.push_back(std::move(module)); }
-  const std::vector<QemuModule>& all() const { return modules_; }
+  return files;
+}
 
- private:
-  std::deque<std::vector<uint8_t>> files_;
-  std::vector<QemuModule> modules_;
-};
+// Without a terminal's size, the screen is a window.
+QemuOptions machine_for(std::optional<GridSize> terminal) {
+  QemuOptions machine{.boot_options = {"tour=off"},
+                      .memory_mib = memory_mib,
+                      .display = terminal ? QemuDisplay::serial : QemuDisplay::window};
+  if (terminal) machine.boot_options.push_back(fmt::format("size={}x{}", terminal->columns, terminal->rows));
+  return machine;
+}
 
 void serve_until_exit(Subprocess& qemu, KernelLink& link, Rebuilder& rebuilder,
                       std::optional<GridSize> terminal) {
@@ -79,23 +78,17 @@ void expect_clean_exit(Subprocess& qemu, bool in_window) {
 int screen_command(const ProgramOptions& given, const Stop& stop, Display display) {
   ProgramOptions options = given;
   if (options.build.files.empty() && options.demo.empty()) options.demo = first_demo;
-  Rebuilder rebuilder(options.build, obtain_program(options));
+  Rebuilder rebuilder(options);
   const auto program = Program::open(rebuilder.file());
   if (!program) throw Failure(std::string(program.error().view()));
   if (!stop.where.empty()) find_place(*program, stop);
 
-  Modules modules(*program);
-  if (options.demo.empty() || !demo_named(options.demo).built_in)
-    modules.add({"program", rebuilder.file()});
   const bool in_window = display == Display::automatic ? has_desktop() : display == Display::window;
-  const std::optional<GridSize> terminal =
-      in_window ? std::nullopt : std::optional(terminal_size());
-  QemuOptions machine{.modules = modules.all(),
-                      .boot_options = {"tour=off"},
-                      .memory_mib = memory_mib,
-                      .display = in_window ? QemuDisplay::window : QemuDisplay::serial};
-  if (terminal)
-    machine.boot_options.push_back(fmt::format("size={}x{}", terminal->columns, terminal->rows));
+  const std::optional<GridSize> terminal = in_window ? std::nullopt : std::optional(terminal_size());
+  QemuOptions machine = machine_for(terminal);
+  const auto demos = other_demos(*program);
+  for (const auto& [name, file] : demos) machine.modules.push_back({name, file});
+  if (options.demo.empty() || !demo_named(options.demo).built_in) machine.modules.push_back({"program", rebuilder.file()});
 
   const TemporaryDirectory folder;
   KernelLink link({program->name(), stop.where, ended_by_zeros(options.arguments),

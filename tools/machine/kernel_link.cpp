@@ -1,69 +1,67 @@
 #include "tools/machine/kernel_link.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
-#include <cstring>
+#include <algorithm>
+#include <atomic>
 
-#include "tools/support/failure.h"
 #include "tools/support/files.h"
 
 namespace framewalk {
 namespace {
 
-Failure link_failure() {
-  return Failure(fmt::format("cannot talk to QEMU: {}", std::strerror(errno)));
+// QEMU appends what the kernel writes to the debug console to this file.
+const std::string request_file = "requests";
+
+Descriptor open_new_file(const std::filesystem::path& path) {
+  write_file(path, "");
+  return Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+template <typename Contents, typename Field>
+uint32_t copy_what_fits(const Contents& contents, Field& field) {
+  const size_t size = std::min(contents.size(), field.size());
+  std::copy_n(contents.begin(), size, field.begin());
+  return static_cast<uint32_t>(size);
+}
+
+RebuildMailbox::Answer deliver(const Refresh& refresh, RebuildMailbox& mailbox) {
+  if (refresh.kind == Refresh::Kind::unchanged) return RebuildMailbox::Answer::unchanged;
+  if (refresh.kind == Refresh::Kind::rebuilt) {
+    mailbox.size = copy_what_fits(refresh.file, mailbox.file);
+    return RebuildMailbox::Answer::rebuilt;
+  }
+  mailbox.size = copy_what_fits(refresh.errors, mailbox.errors);
+  return RebuildMailbox::Answer::failed;
 }
 
 }  // namespace
 
 KernelLink::KernelLink(const Launch& launch, QemuOptions& options, const TemporaryDirectory& folder)
-    : memory_(memfd_create("framewalk", MFD_CLOEXEC)),
-      requests_(
-          open((folder / "requests").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
-  if (!memory_.is_open() || !requests_.is_open()) throw link_failure();
-  module_ = as_text(bytes_of(launch.header()));
+    : module_(as_text(bytes_of(launch.header()))),
+      memory_(options.memory_mib),
+      requests_(open_new_file(folder / request_file)) {
   for (const std::string_view text : launch.texts()) module_ += text;
   options.modules.push_back({std::string(launch_module_name), as_bytes(module_)});
-  options.extra_arguments.insert(
-      options.extra_arguments.end(),
-      {"-debugcon", "file:requests", "-machine", "memory-backend=ram", "-object",
-       fmt::format("memory-backend-file,id=ram,share=on,size={}M,mem-path=/proc/{}/fd/{}",
-                   options.memory_mib, getpid(), memory_.number())});
+  std::vector<std::string>& arguments = options.extra_arguments;
+  std::ranges::copy(memory_.qemu_arguments(), std::back_inserter(arguments));
+  arguments.insert(arguments.end(), {"-debugcon", "file:" + request_file});
 }
 
 bool KernelLink::wants_rebuild() {
-  for (char byte = 0;
-       request_.size() < sizeof mailbox_ && read(requests_.number(), &byte, 1) == 1;) {
+  while (request_.size() < sizeof(uint32_t)) {
+    char byte = 0;
+    if (read(requests_.number(), &byte, 1) != 1) return false;
     request_ += byte;
   }
-  if (request_.size() < sizeof mailbox_) return false;
-  mailbox_ = load<uint32_t>(as_bytes(request_).data());
+  const Address address = load<uint32_t>(as_bytes(request_).data());
   request_.clear();
+  mailbox_ = reinterpret_cast<RebuildMailbox*>(memory_.at({address, address + sizeof *mailbox_}).data());
   return true;
 }
 
 void KernelLink::answer(const Refresh& refresh) {
-  using enum RebuildMailbox::Answer;
-  const bool is_rebuilt = refresh.kind == Refresh::Kind::rebuilt;
-  const Bytes contents =
-      is_rebuilt ? refresh.file : as_bytes(refresh.errors.substr(0, sizeof RebuildMailbox::errors));
-  write_to_mailbox(is_rebuilt ? offsetof(RebuildMailbox, file) : offsetof(RebuildMailbox, errors),
-                   contents);
-  write_to_mailbox(offsetof(RebuildMailbox, size),
-                   bytes_of(static_cast<uint32_t>(contents.size())));
-  const auto verdict = is_rebuilt                              ? rebuilt
-                       : refresh.kind == Refresh::Kind::failed ? failed
-                                                               : unchanged;
-  write_to_mailbox(offsetof(RebuildMailbox, answer), bytes_of(verdict));
-}
-
-void KernelLink::write_to_mailbox(size_t offset, Bytes bytes) {
-  const auto address = static_cast<off_t>(mailbox_ + offset);
-  if (pwrite(memory_.number(), bytes.data(), bytes.size(), address) != std::ssize(bytes))
-    throw link_failure();
+  std::atomic_ref(mailbox_->answer).store(deliver(refresh, *mailbox_));
 }
 
 }  // namespace framewalk

@@ -3,6 +3,7 @@
 
 #include "lib/boot/launch.h"
 #include "lib/session/environment.h"
+#include "tools/machine/guest_memory.h"
 #include "tools/machine/qemu.h"
 
 namespace framewalk {
@@ -17,13 +18,11 @@ class KernelLink {
   void answer(const Refresh& refresh);
 
  private:
-  void write_to_mailbox(size_t offset, Bytes bytes);
-
   std::string module_;
-  Descriptor memory_;
+  GuestMemory memory_;
   Descriptor requests_;
   std::string request_;
-  uint32_t mailbox_ = 0;
+  RebuildMailbox* mailbox_ = nullptr;
 };
 
 }  // namespace framewalk

@@ -22,6 +22,7 @@ struct Folding {
 };
 constexpr Folding frame_folding{24, 6};
 constexpr Folding slot_folding{32, 8};
+constexpr Folding library_folding{1, 0};
 
 struct Row {
   Address address = 0;  // For a heading or a fold, the last byte of what follows it.
@@ -60,26 +61,37 @@ class Rows {
            (one.in_red_zone || (one.role == Role::dead) == (other.role == Role::dead));
   }
 
+  // What the library keeps for itself is no part of the lesson.
+  bool is_librarys_own(const Slot& slot) const {
+    const bool links_frames = slot.role == Role::return_address || slot.role == Role::saved_frame_pointer;
+    const bool is_named_argument = slot.role == Role::argument && !slot.name.empty();
+    const Frame frame = frame_at(run_, slot.depth);
+    return !frame.own() && !frame.innermost && slot.depth > outermost_own_depth_ && !links_frames && !is_named_argument;
+  }
+
   void add(const Slot& slot) {
     const bool new_region = !previous_ || !same_region(*previous_, slot);
-    if (new_region || previous_->role != slot.role || previous_->name.view() != slot.name.view()) {
+    const bool in_library = is_librarys_own(slot);
+    if (new_region || in_library != in_library_ ||
+        (!in_library && (previous_->role != slot.role || previous_->name.view() != slot.name.view()))) {
       end_like_slots();
     }
     if (new_region) rows_.push_back({slot.range().high - 1, {}, heading_of(slot), {}});
     previous_ = slot;
-    if (++like_count_ <= slot_folding.kept_at_each_end)
-      return rows_.push_back({slot.address, slot, {}, {}});
+    in_library_ = in_library;
+    if (++like_count_ <= folding().kept_at_each_end) return rows_.push_back({slot.address, slot, {}, {}});
     waiting_.push_back(slot);
-    if (waiting_.size() > slot_folding.most) waiting_.pop_front();
+    if (waiting_.size() > folding().most) waiting_.pop_front();
   }
 
+  const Folding& folding() const { return in_library_ ? library_folding : slot_folding; }
+
   void end_like_slots() {
-    if (like_count_ > slot_folding.most) {
-      waiting_.erase(waiting_.begin(), waiting_.end() - slot_folding.kept_at_each_end);
-      const Slot& next = waiting_.front();
-      add_fold(next.range().high,
-               counted(like_count_ - 2 * slot_folding.kept_at_each_end, "more slot") +
-                   (next.name.empty() ? "" : " of ") + std::string(next.name.view()));
+    if (const auto [most, kept] = folding(); like_count_ > most) {
+      const Slot& last = *(waiting_.end() - kept - 1);
+      const std::string owner(in_library_ ? "the library" : last.name.view());
+      add_fold(last.range().high, counted(like_count_ - 2 * kept, in_library_ ? "slot" : "more slot") + (owner.empty() ? "" : " of " + owner));
+      waiting_.erase(waiting_.begin(), waiting_.end() - kept);
     }
     for (const Slot& slot : waiting_) rows_.push_back({slot.address, slot, {}, {}});
     waiting_.clear();
@@ -87,8 +99,10 @@ class Rows {
   }
 
   const Run& run_;
+  uint32_t outermost_own_depth_ = outermost_own_frame(run_).depth;
   std::vector<Row> rows_;
   std::optional<Slot> previous_;
+  bool in_library_ = false;
   uint32_t like_count_ = 0;
   std::deque<Slot> waiting_;  // The latest like slots, until we know how many there are.
 };
