@@ -6,6 +6,7 @@
 #include "kernel/cpu/traps.h"
 #include "kernel/devices/power.h"
 #include "kernel/headless.h"
+#include "kernel/host_link.h"
 #include "kernel/interactive.h"
 #include "kernel/machine.h"
 #include "kernel/memory/allocator.h"
@@ -30,6 +31,7 @@ extern "C" [[noreturn]] void kernel_main(uint32_t multiboot_information) {
   init_clock(options, acpi);
   init_keyboards(options);
   init_catalogue(boot);
+  init_host_link(boot);
   crash_on_request(options.crash);
   if (options.headless == Switch::on) run_headless();
   run_interactive();

@@ -11,17 +11,21 @@ Measurement time_of(const Workspace& work, const std::string& script, const std:
   return [&work, script, proof] {
     return seconds_taken_by([&] {
       const Outcome outcome = work.shell(script);
-      if (outcome.output.find(proof) == std::string::npos) throw Failure(script + ": " + outcome.errors);
+      if (outcome.output.find(proof) == std::string::npos)
+        throw Failure(script + ": " + outcome.errors);
     });
   };
 }
 
 const Benchmark check("check", [](Results& results) {
-  const Workspace work({{"hello.c", "#include <stdio.h>\nint main(void) { printf(\"hello, %d\\n\", 42); }\n"}});
-  const auto [ours, theirs] = interleaved_medians(
-      time_of(work, "framewalk check hello.c", "hello, 42"),
-      time_of(work, "gcc -m32 -g hello.c -o hello && DEBUGINFOD_URLS= gdb -batch -nx -ex 'break main' -ex run hello",
-              "Breakpoint 1, main"));
+  const Workspace work(
+      {{"hello.c", "#include <stdio.h>\nint main(void) { printf(\"hello, %d\\n\", 42); }\n"}});
+  const auto [ours, theirs] =
+      interleaved_medians(time_of(work, "framewalk check hello.c", "hello, 42"),
+                          time_of(work,
+                                  "gcc -m32 -g hello.c -o hello && DEBUGINFOD_URLS= gdb -batch -nx "
+                                  "-ex 'break main' -ex run hello",
+                                  "Breakpoint 1, main"));
   results.compare("check hello.c, against gcc and gdb to main", ours, theirs, "s", at_most(3));
 });
 

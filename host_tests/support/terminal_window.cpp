@@ -18,15 +18,19 @@ bool comes_true(const std::function<bool()>& condition) {
 
 }  // namespace
 
-TerminalWindow::TerminalWindow(const Workspace& work, const std::string& script, int columns, int rows)
+TerminalWindow::TerminalWindow(const Workspace& work, const std::string& script, int columns,
+                               int rows)
     : server_(work.command({"tmux", "-D", "-f", "/dev/null", "-S", folder_ / "socket"})) {
   const Command shell = work.command({"bash", "-c", script + "; read -r -t 600"});
-  Words start{"new-session", "-d", "-x", std::to_string(columns), "-y", std::to_string(rows),
-              "-c", shell.directory, "env"};
+  Words start{
+      "new-session",   "-d", "-x", std::to_string(columns), "-y", std::to_string(rows), "-c",
+      shell.directory, "env"};
   start.insert(start.end(), shell.environment.begin(), shell.environment.end());
   start.insert(start.end(), shell.arguments.begin(), shell.arguments.end());
   const auto is_listening = [&] {
-    return run_command({{"tmux", "-N", "-S", folder_ / "socket", "set", "-g", "status", "off"}}, command_patience).status == 0;
+    return run_command({{"tmux", "-N", "-S", folder_ / "socket", "set", "-g", "status", "off"}},
+                       command_patience)
+               .status == 0;
   };
   if (!comes_true(is_listening)) throw Failure("tmux did not start");
   tell_tmux(start);

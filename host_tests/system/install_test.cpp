@@ -22,15 +22,20 @@ std::string package() {
 class Installed : public testing::Test {
  protected:
   static void SetUpTestSuite() {
-    work = new Workspace({{"home/sum.c", "#include <stdio.h>\nint main(void) { puts(\"forty-two\"); }\n"}});
+    work = new Workspace(
+        {{"home/sum.c", "#include <stdio.h>\nint main(void) { puts(\"forty-two\"); }\n"}});
     const char* const prefix = std::getenv("FRAMEWALK_TEST_PREFIX");
-    const std::string unpack = prefix != nullptr ? "cp -r \"$FRAMEWALK_TEST_PREFIX\" usr"
-                                                 : "dpkg-deb --fsys-tarfile '" + package() + "' | tar x ./usr";
-    work->save("as_user",
-               "cd home; export PATH=\"$PWD/../my tools, 1/bin:/usr/bin:/bin\" HOME=$PWD TMPDIR=$PWD\n"
-               "[ $UID = 0 ] || exec bash -c \"$1\"\n"
-               "exec setpriv --reuid=65534 --regid=65534 --clear-groups bash -c \"$1\"\n");
-    const Outcome made = work->shell(unpack + " && mv usr 'my tools, 1' && chmod -R a-w my* && chmod 755 . && chmod 777 home && chmod 644 home/*");
+    const std::string unpack = prefix != nullptr
+                                   ? "cp -r \"$FRAMEWALK_TEST_PREFIX\" usr"
+                                   : "dpkg-deb --fsys-tarfile '" + package() + "' | tar x ./usr";
+    work->save(
+        "as_user",
+        "cd home; export PATH=\"$PWD/../my tools, 1/bin:/usr/bin:/bin\" HOME=$PWD TMPDIR=$PWD\n"
+        "[ $UID = 0 ] || exec bash -c \"$1\"\n"
+        "exec setpriv --reuid=65534 --regid=65534 --clear-groups bash -c \"$1\"\n");
+    const Outcome made = work->shell(unpack +
+                                     " && mv usr 'my tools, 1' && chmod -R a-w my* && chmod 755 . "
+                                     "&& chmod 777 home && chmod 644 home/*");
     ASSERT_EQ(made.status, 0) << made.errors;
   }
 
@@ -42,7 +47,8 @@ class Installed : public testing::Test {
   // `script` finds the installation at "$prefix".
   static std::string output_of(const std::string& script) {
     const Outcome outcome = run_command(
-        work->command({"bash", "as_user", "set -e; prefix=$(realpath ../my*); " + script}), command_patience);
+        work->command({"bash", "as_user", "set -e; prefix=$(realpath ../my*); " + script}),
+        command_patience);
     EXPECT_EQ(outcome.status, 0) << script << '\n' << outcome.errors;
     return outcome.output;
   }
@@ -51,7 +57,8 @@ class Installed : public testing::Test {
 };
 
 TEST_F(Installed, ChecksAProgramThroughALinkToTheCommand) {
-  EXPECT_EQ(output_of("[ $UID != 0 ]; ln -s \"$prefix/bin/framewalk\" fw; ./fw check sum.c; ./fw check -m64 sum.c"),
+  EXPECT_EQ(output_of("[ $UID != 0 ]; ln -s \"$prefix/bin/framewalk\" fw; ./fw check sum.c; ./fw "
+                      "check -m64 sum.c"),
             "forty-two\nforty-two\n");
 }
 
@@ -63,23 +70,29 @@ TEST_F(Installed, RunsAProgramOnTheScreen) {
 }
 
 TEST_F(Installed, ExportsAPage) {
-  EXPECT_THAT(output_of("framewalk export sum.c -o sum.html; cat sum.html"), AllOf(HasSubstr("<script"), HasSubstr("forty-two")));
+  EXPECT_THAT(output_of("framewalk export sum.c -o sum.html; cat sum.html"),
+              AllOf(HasSubstr("<script"), HasSubstr("forty-two")));
 }
 
 TEST_F(Installed, MakesAnImageWithEveryDemo) {
-  EXPECT_EQ(output_of("framewalk iso sum.c -o sum.iso; xorriso -indev sum.iso -ls /programs | wc -l"),
-            output_of("echo $(($(grep -vc built-in \"$prefix/lib/framewalk/demos/list\") + 1))"));
+  EXPECT_EQ(
+      output_of("framewalk iso sum.c -o sum.iso; xorriso -indev sum.iso -ls /programs | wc -l"),
+      output_of("echo $(($(grep -vc built-in \"$prefix/lib/framewalk/demos/list\") + 1))"));
 }
 
 TEST_F(Installed, HasAManualPageThatRendersWithoutWarnings) {
-  EXPECT_THAT(output_of("man --warnings -M \"$prefix/share/man\" framewalk 2>warnings >page; [ ! -s warnings ]; cat page"),
-              AllOf(HasSubstr("--max-steps"), HasSubstr("framewalk " + std::string(framewalk_version))));
+  EXPECT_THAT(
+      output_of("man --warnings -M \"$prefix/share/man\" framewalk 2>warnings >page; [ ! -s "
+                "warnings ]; cat page"),
+      AllOf(HasSubstr("--max-steps"), HasSubstr("framewalk " + std::string(framewalk_version))));
 }
 
 TEST_F(Installed, CompletesCommandsOptionsDemosAndKinds) {
   const auto completions = [](const std::string& words) {
-    return output_of("set +e; . \"$prefix/share/bash-completion/completions/framewalk\"; COMP_WORDS=(framewalk " + words +
-                     "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _framewalk; echo ${COMPREPLY[*]}");
+    return output_of(
+        "set +e; . \"$prefix/share/bash-completion/completions/framewalk\"; "
+        "COMP_WORDS=(framewalk " +
+        words + "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _framewalk; echo ${COMPREPLY[*]}");
   };
   EXPECT_EQ(completions("d"), "dump demos\n");
   EXPECT_EQ(completions("check --st"), "--strict --stdin\n");
@@ -101,28 +114,37 @@ TEST_F(Installed, TheWalkersExampleCompilesFreestandingAndNamesItsCallers) {
   fs::permissions(*work / "home/panic.cpp", fs::perms::others_read, fs::perm_options::add);
   for (const std::string size : {"-m32", "-m64"}) {
     const std::string compile = "g++ " + size + " -fno-pie -Wall -Wextra -Werror ";
-    EXPECT_EQ(output_of(compile + "-ffreestanding -nostdinc -isystem $(gcc -print-file-name=include) -I \"$prefix/include\""
+    EXPECT_EQ(output_of(compile +
+                        "-ffreestanding -nostdinc -isystem $(gcc -print-file-name=include) -I "
+                        "\"$prefix/include\""
                         " -Dkprintf=printf -Dtext_start=__executable_start -Dtext_end=etext"
                         " -c \"$prefix/share/doc/framewalk/docs/print_frames.cpp\";" +
-                        compile + "-no-pie panic.cpp print_frames.o -o panic; ./panic >frames;"
-                        " addr2line -Cfe panic $(grep -o '0x.*' frames) | grep -o '^[a-z][a-z]*\\b' | grep -v panic; tail -n 1 frames"),
+                        compile +
+                        "-no-pie panic.cpp print_frames.o -o panic; ./panic >frames;"
+                        " addr2line -Cfe panic $(grep -o '0x.*' frames) | grep -o "
+                        "'^[a-z][a-z]*\\b' | grep -v panic; tail -n 1 frames"),
               "inner\nouter\nmain\n  end: outside-stack\n");
   }
 }
 
 TEST(Package, DependsOnTheLibrariesAndProgramsThatTheCommandUses) {
   const Outcome depends = Workspace().shell("dpkg-deb --field '" + package() + "' Depends");
-  for (const char* needed : {"libc6 (", "libdw1", "libzydis", "libfmt", "g++-multilib", "nasm", "qemu-system-x86", "xorriso"}) {
+  for (const char* needed : {"libc6 (", "libdw1", "libzydis", "libfmt", "g++-multilib", "nasm",
+                             "qemu-system-x86", "xorriso"}) {
     EXPECT_THAT(depends.output, HasSubstr(needed));
   }
 }
 
 TEST(MakeInstall, StagesUnderDestdirAndUninstallRemovesEveryFile) {
   const Workspace work;
-  const std::string make = "env -u MAKEFLAGS make -C '" + fs::current_path().string() + "' DESTDIR=\"$PWD/a stage\" PREFIX=/opt/fw ";
-  EXPECT_THAT(work.shell(make + "install >&2 && 'a stage/opt/fw/bin/framewalk' trace --demo cdecl").output, StartsWith("{\"step\": 0"));
+  const std::string make = "env -u MAKEFLAGS make -C '" + fs::current_path().string() +
+                           "' DESTDIR=\"$PWD/a stage\" PREFIX=/opt/fw ";
+  EXPECT_THAT(
+      work.shell(make + "install >&2 && 'a stage/opt/fw/bin/framewalk' trace --demo cdecl").output,
+      StartsWith("{\"step\": 0"));
   work.save("a stage/opt/fw/bin/other", "");
-  EXPECT_EQ(work.shell(make + "uninstall >&2 && find . -type f").output, "./a stage/opt/fw/bin/other\n");
+  EXPECT_EQ(work.shell(make + "uninstall >&2 && find . -type f").output,
+            "./a stage/opt/fw/bin/other\n");
 }
 
 }  // namespace

@@ -23,10 +23,11 @@ bool has_keys_on_row(const std::string& screen, size_t row) {
 }
 
 TEST(RunCommand, OpensAtAPlaceWithArgumentsAndInput) {
-  const Workspace work({{"my sum.c", "#include <stdio.h>\n#include <stdlib.h>\n"
-                                     "int add(int a, int b) { return a + b; }\n"
-                                     "int main(int argc, char **argv) {\n"
-                                     "  for (int n; scanf(\"%d\", &n) == 1;) add(atoi(argv[2]), n);\n}\n"},
+  const Workspace work({{"my sum.c",
+                         "#include <stdio.h>\n#include <stdlib.h>\n"
+                         "int add(int a, int b) { return a + b; }\n"
+                         "int main(int argc, char **argv) {\n"
+                         "  for (int n; scanf(\"%d\", &n) == 1;) add(atoi(argv[2]), n);\n}\n"},
                         {"input", "11 22 33"}});
   TerminalWindow window(work, "framewalk run 'my sum.c' --at add --hit 2 --stdin input -- '' 77");
   EXPECT_THAT(window.wait_for("b = 22"), HasSubstr("a = 77"));
@@ -60,7 +61,8 @@ TEST(RunCommand, RestartRebuildsAChangedFileAndKeepsTheRunThroughAnError) {
 TEST(RunCommand, FillsTheTerminalAndFollowsItsSize) {
   const Workspace work;
   TerminalWindow window(work, "framewalk run", 120, 40);
-  const std::string screen = window.wait_until([](const auto& now) { return has_keys_on_row(now, 40); });
+  const std::string screen =
+      window.wait_until([](const auto& now) { return has_keys_on_row(now, 40); });
   EXPECT_THAT(screen, HasSubstr("cdecl"));
   window.resize(90, 30);
   window.wait_until([](const auto& now) { return has_keys_on_row(now, 30); });
@@ -71,9 +73,10 @@ class RunCommandEnding : public testing::TestWithParam<std::pair<std::string, in
 TEST_P(RunCommandEnding, GivesTheTerminalBackAndLeavesNothing) {
   const auto& [ending, status] = GetParam();
   const Workspace work;
-  TerminalWindow window(work, "trap : INT; echo earlier text; before=$(stty -g);"
-                              " bash -c 'echo $$ >pid; exec framewalk run'; status=$?;"
-                              " [ $(stty -g) = $before ] && echo settings kept; echo status $status.");
+  TerminalWindow window(work,
+                        "trap : INT; echo earlier text; before=$(stty -g);"
+                        " bash -c 'echo $$ >pid; exec framewalk run'; status=$?;"
+                        " [ $(stty -g) = $before ] && echo settings kept; echo status $status.");
   EXPECT_THAT(window.wait_for("q quit"), Not(HasSubstr("earlier text")));
   if (ending == "terminate") {
     kill(std::stoi(read_text_file(work / "pid")), SIGTERM);
@@ -90,7 +93,8 @@ TEST_P(RunCommandEnding, GivesTheTerminalBackAndLeavesNothing) {
 
 INSTANTIATE_TEST_SUITE_P(Ways, RunCommandEnding,
                          testing::Values(std::pair("q", 0), std::pair("C-c", 128 + SIGINT),
-                                         std::pair("terminate", 128 + SIGTERM), std::pair("lose QEMU", 2)));
+                                         std::pair("terminate", 128 + SIGTERM),
+                                         std::pair("lose QEMU", 2)));
 
 TEST(RunCommand, AWindowWithoutADesktopGetsTheCure) {
   const Outcome outcome = Workspace().run({"run", "--display", "window"});
@@ -99,14 +103,17 @@ TEST(RunCommand, AWindowWithoutADesktopGetsTheCure) {
 }
 
 TEST(CheckOnATerminal, NeverWaitsForTheKeyboardAndKeepsEscapeCodesAsText) {
-  const Workspace work({{"a.c", "#include <stdio.h>\nint main(void) { printf(\"\\033[2J%d\", getchar()); }\n"}});
+  const Workspace work(
+      {{"a.c", "#include <stdio.h>\nint main(void) { printf(\"\\033[2J%d\", getchar()); }\n"}});
   TerminalWindow window(work, "framewalk check a.c");
-  EXPECT_THAT(window.wait_for("no findings"), HasSubstr("^[[2J-1\nframewalk: a exited with code 0"));
+  EXPECT_THAT(window.wait_for("no findings"),
+              HasSubstr("^[[2J-1\nframewalk: a exited with code 0"));
 }
 
 TEST(CheckOnATerminal, ALongRunShowsProgress) {
   const Workspace work({{"loop.asm", loop}});
-  TerminalWindow window(work, "trap : INT; framewalk check loop.asm --max-steps 9000000000; echo stopped");
+  TerminalWindow window(
+      work, "trap : INT; framewalk check loop.asm --max-steps 9000000000; echo stopped");
   window.wait_for(" steps of at most 9,000,000,000");
   window.press({"C-c"});
   window.wait_for("stopped");

@@ -19,7 +19,7 @@ std::optional<std::string> contents_of(const std::string& path) {
 }  // namespace
 
 Rebuilder::Rebuilder(const ProgramOptions& options)
- : options_(options.build), built_from_(look_at_inputs()), built_(obtain_program(options)) {}
+    : options_(options.build), built_from_(look_at_inputs()), built_(obtain_program(options)) {}
 
 Refresh Rebuilder::refresh() {
   try {

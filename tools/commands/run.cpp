@@ -48,7 +48,8 @@ QemuOptions machine_for(std::optional<GridSize> terminal) {
   QemuOptions machine{.boot_options = {"tour=off"},
                       .memory_mib = memory_mib,
                       .display = terminal ? QemuDisplay::serial : QemuDisplay::window};
-  if (terminal) machine.boot_options.push_back(fmt::format("size={}x{}", terminal->columns, terminal->rows));
+  if (terminal)
+    machine.boot_options.push_back(fmt::format("size={}x{}", terminal->columns, terminal->rows));
   return machine;
 }
 
@@ -84,11 +85,13 @@ int screen_command(const ProgramOptions& given, const Stop& stop, Display displa
   if (!stop.where.empty()) find_place(*program, stop);
 
   const bool in_window = display == Display::automatic ? has_desktop() : display == Display::window;
-  const std::optional<GridSize> terminal = in_window ? std::nullopt : std::optional(terminal_size());
+  const std::optional<GridSize> terminal =
+      in_window ? std::nullopt : std::optional(terminal_size());
   QemuOptions machine = machine_for(terminal);
   const auto demos = other_demos(*program);
   for (const auto& [name, file] : demos) machine.modules.push_back({name, file});
-  if (options.demo.empty() || !demo_named(options.demo).built_in) machine.modules.push_back({"program", rebuilder.file()});
+  if (options.demo.empty() || !demo_named(options.demo).built_in)
+    machine.modules.push_back({"program", rebuilder.file()});
 
   const TemporaryDirectory folder;
   KernelLink link({program->name(), stop.where, ended_by_zeros(options.arguments),

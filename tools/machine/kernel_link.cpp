@@ -56,7 +56,8 @@ bool KernelLink::wants_rebuild() {
   }
   const Address address = load<uint32_t>(as_bytes(request_).data());
   request_.clear();
-  mailbox_ = reinterpret_cast<RebuildMailbox*>(memory_.at({address, address + sizeof *mailbox_}).data());
+  mailbox_ =
+      reinterpret_cast<RebuildMailbox*>(memory_.at({address, address + sizeof *mailbox_}).data());
   return true;
 }
 

@@ -63,23 +63,27 @@ class Rows {
 
   // What the library keeps for itself is no part of the lesson.
   bool is_librarys_own(const Slot& slot) const {
-    const bool links_frames = slot.role == Role::return_address || slot.role == Role::saved_frame_pointer;
+    const bool links_frames =
+        slot.role == Role::return_address || slot.role == Role::saved_frame_pointer;
     const bool is_named_argument = slot.role == Role::argument && !slot.name.empty();
     const Frame frame = frame_at(run_, slot.depth);
-    return !frame.own() && !frame.innermost && slot.depth > outermost_own_depth_ && !links_frames && !is_named_argument;
+    return !frame.own() && !frame.innermost && slot.depth > outermost_own_depth_ && !links_frames &&
+           !is_named_argument;
   }
 
   void add(const Slot& slot) {
     const bool new_region = !previous_ || !same_region(*previous_, slot);
     const bool in_library = is_librarys_own(slot);
     if (new_region || in_library != in_library_ ||
-        (!in_library && (previous_->role != slot.role || previous_->name.view() != slot.name.view()))) {
+        (!in_library &&
+         (previous_->role != slot.role || previous_->name.view() != slot.name.view()))) {
       end_like_slots();
     }
     if (new_region) rows_.push_back({slot.range().high - 1, {}, heading_of(slot), {}});
     previous_ = slot;
     in_library_ = in_library;
-    if (++like_count_ <= folding().kept_at_each_end) return rows_.push_back({slot.address, slot, {}, {}});
+    if (++like_count_ <= folding().kept_at_each_end)
+      return rows_.push_back({slot.address, slot, {}, {}});
     waiting_.push_back(slot);
     if (waiting_.size() > folding().most) waiting_.pop_front();
   }
@@ -90,7 +94,9 @@ class Rows {
     if (const auto [most, kept] = folding(); like_count_ > most) {
       const Slot& last = *(waiting_.end() - kept - 1);
       const std::string owner(in_library_ ? "the library" : last.name.view());
-      add_fold(last.range().high, counted(like_count_ - 2 * kept, in_library_ ? "slot" : "more slot") + (owner.empty() ? "" : " of " + owner));
+      add_fold(last.range().high,
+               counted(like_count_ - 2 * kept, in_library_ ? "slot" : "more slot") +
+                   (owner.empty() ? "" : " of " + owner));
       waiting_.erase(waiting_.begin(), waiting_.end() - kept);
     }
     for (const Slot& slot : waiting_) rows_.push_back({slot.address, slot, {}, {}});

@@ -16,7 +16,8 @@ std::string module_of(const Launch& launch) {
 }
 
 TEST(Launch, ArrivesAsItWasSent) {
-  const std::string module = module_of({"my sum", "sum.asm:4", "3\0\0"sv, "5\n", 2, 1'000'000'000'000});
+  const std::string module =
+      module_of({"my sum", "sum.asm:4", "3\0\0"sv, "5\n", 2, 1'000'000'000'000});
   const Launch launch = Launch::read(as_bytes(module)).value();
   EXPECT_EQ(launch.program, "my sum");
   EXPECT_EQ(launch.where, "sum.asm:4");
