@@ -22,6 +22,7 @@ class Workspace {
   // From names to contents.
   using Files = std::map<std::string, std::string>;
   explicit Workspace(const Files& files = {});
+  explicit Workspace(std::initializer_list<Files::value_type> files) : Workspace(Files(files)) {}
 
   std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
   void save(const std::string& name, std::string_view contents) const;
