@@ -16,19 +16,20 @@ std::string folder_of(const Input& input) {
   return folder.empty() ? "." : as_argument(folder);
 }
 
-std::string string_literal(std::string_view text) {
-  std::string result = "\"";
+std::string string_literal(std::string_view text, char quote) {
+  std::string result(1, quote);
   for (const char letter : text) {
-    if (letter == '"' || letter == '\\') result += '\\';
+    if (letter == quote || letter == '\\') result += '\\';
     result += letter;
   }
-  return result + '"';
+  return result + quote;
 }
 
 // Makes the messages and the line information of a cleaned copy name the user's file.
 std::string line_directive(const Input& input) {
-  if (input.kind == InputKind::nasm) return "%line 0+1 `" + input.name + "`\n";
-  return (input.kind == InputKind::gas ? "# 1 " : "#line 1 ") + string_literal(input.name) + "\n";
+  if (input.kind == InputKind::nasm) return "%line 0+1 " + string_literal(input.name, '`') + "\n";
+  return (input.kind == InputKind::gas ? "# 1 " : "#line 1 ") + string_literal(input.name, '"') +
+         "\n";
 }
 
 Arguments nasm_command(const Toolchain& toolchain, const Input& input) {

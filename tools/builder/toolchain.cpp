@@ -22,13 +22,14 @@ std::string Toolchain::bits() const {
 
 bool Toolchain::run(const Arguments& arguments) {
   // The compiler's own temporary files go where ours do, and so go away with them.
-  // The cures look for its messages in English.
-  const Outcome outcome =
-      run_command({.arguments = arguments,
-                   .errors = Stream::output,
-                   .environment = {"TMPDIR=" + folder_.path().string(), "LANGUAGE=en"},
-                   .package = package_of(arguments.front())},
-                  patience);
+  // The cures look for its messages in English, and a cache would answer with the line
+  // information of an equal file elsewhere.
+  const Outcome outcome = run_command(
+      {.arguments = arguments,
+       .errors = Stream::output,
+       .environment = {"TMPDIR=" + folder_.path().string(), "LANGUAGE=en", "CCACHE_DISABLE=1"},
+       .package = package_of(arguments.front())},
+      patience);
   output_ += outcome.output;
   return outcome.status == 0;
 }

@@ -7,6 +7,8 @@
 namespace framewalk {
 namespace {
 
+constexpr char dos_end_of_file = '\x1A';
+
 std::string from_utf16(std::string_view saved) {
   std::string text(2 * saved.size(), '\0');
   char* from = const_cast<char*>(saved.data());
@@ -31,6 +33,7 @@ std::string clean_text(std::string_view saved) {
   const std::string converted = is_utf16(saved) ? from_utf16(saved) : std::string(saved);
   std::string_view rest = converted;
   if (rest.starts_with(utf8_mark)) rest.remove_prefix(utf8_mark.size());
+  if (rest.ends_with(dos_end_of_file)) rest.remove_suffix(1);
 
   std::string text;
   for (size_t end = rest.find('\r'); end != rest.npos; end = rest.find('\r')) {

@@ -22,6 +22,20 @@ LineRow read_row(Dwarf_Line* line) {
   return row;
 }
 
+// NASM writes a row only where the line changes, so none for code on the first file's first line.
+void add_missing_first_row(const Die& unit, std::vector<LineRow>& rows) {
+  Address start = 0;
+  Dwarf_Files* files = nullptr;
+  if (rows.empty() || dwarf_lowpc(unit.raw(), &start) != 0 || start == 0 ||
+      start >= rows.front().address || dwarf_getsrcfiles(unit.raw(), &files, nullptr) != 0) {
+    return;
+  }
+  rows.insert(rows.begin(), {.address = start,
+                             .file = dwarf_filesrc(files, 1, nullptr, nullptr),
+                             .line = 1,
+                             .is_statement = true});
+}
+
 std::vector<LineRow> read_rows(const Die& unit) {
   Dwarf_Lines* lines = nullptr;
   size_t count = 0;
@@ -58,6 +72,7 @@ DebugInfo::DebugInfo(const ElfFile& elf)
   while (dwarf_get_units(handle(), unit, &unit, nullptr, nullptr, &die, nullptr) == 0) {
     if (dwarf_tag(&die) != DW_TAG_compile_unit) continue;
     units_.push_back({Die(die), read_rows(Die(die))});
+    if (units_.back().is_from_nasm()) add_missing_first_row(units_.back().die, units_.back().rows);
     // GAS describes a function if it is given a size, but tells nothing more about it.
     if (!units_.back().is_assembly()) find_subprograms(units_.back().die, units_.back());
   }

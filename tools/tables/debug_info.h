@@ -25,6 +25,7 @@ struct Unit {
   std::vector<LineRow> rows;  // In order of address.
 
   bool is_assembly() const { return die.number(DW_AT_language) == DW_LANG_Mips_Assembler; }
+  bool is_from_nasm() const { return die.text(DW_AT_producer).starts_with("NASM"); }
   bool is_from_clang() const { return die.text(DW_AT_producer).find("clang") != std::string::npos; }
   std::span<const LineRow> rows_within(Range range) const;
   Ranges sequences() const;  // The code that has lines.

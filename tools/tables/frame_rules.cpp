@@ -16,13 +16,40 @@ FrameRules::FrameRules(const Analysis& analysis, const Subprogram& subprogram)
     : analysis_(analysis), subprogram_(subprogram), complete_(find_complete_frame()) {}
 
 Location FrameRules::place(Register base, int64_t offset, std::optional<Address> since) const {
-  // Clang counts from where the prologue leaves ESP, even while arguments are being pushed.
-  const bool follows_register = since && !subprogram_.unit->is_from_clang();
-  const Rule rule = rule_at(follows_register ? *since : complete_);
+  // Clang counts from where ESP rests between calls, even while arguments are being pushed.
+  const bool is_from_clang = subprogram_.unit->is_from_clang();
+  Rule rule = rule_at(since && !is_from_clang ? *since : complete_);
+  if (is_from_clang && base == Register::sp && pushes_arguments()) {
+    if (rule.base != Register::sp) return {};
+    rule.offset = resting_depth();
+  }
   if (rule.base == base && (base == Register::sp || base == Register::bp)) {
     return {.code = {}, .offset = offset - rule.offset, .kind = LocationKind::frame};
   }
   return {.code = {}, .offset = offset, .kind = LocationKind::relative, .base = base};
+}
+
+Instructions FrameRules::body() const {
+  return analysis_.code.within({complete_, subprogram_.code.front().high});
+}
+
+bool FrameRules::pushes_arguments() const {
+  return std::ranges::any_of(body(), [this](const PlacedInstruction& placed) {
+    return analysis_.code[placed].kind == InstructionKind::push;
+  });
+}
+
+// The prologue does not show it: its `sub esp` may include the padding for the first call.
+int64_t FrameRules::resting_depth() const {
+  using enum InstructionKind;
+  std::optional<int64_t> least;
+  for (const PlacedInstruction& placed : body()) {
+    const InstructionKind kind = analysis_.code[placed].kind;
+    const int64_t depth = align_down(rule_at(placed.address).offset, abi().call_alignment);
+    if (depth == 0 || kind == pop || kind == ret || kind == no_operation) continue;
+    least = std::min(depth, least.value_or(depth));
+  }
+  return least.value_or(rule_at(complete_).offset);
 }
 
 FrameRules::Rule FrameRules::rule_at(Address address) const {

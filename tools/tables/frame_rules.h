@@ -32,6 +32,9 @@ class FrameRules {
 
   Rule rule_at(Address address) const;
   Address find_complete_frame() const;
+  Instructions body() const;
+  bool pushes_arguments() const;
+  int64_t resting_depth() const;
 
   const Analysis& analysis_;
   const Subprogram& subprogram_;

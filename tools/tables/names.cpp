@@ -55,6 +55,18 @@ void erase_all(std::string& text, std::string_view part) {
   for (size_t at = 0; (at = text.find(part, at)) != text.npos;) text.erase(at, part.size());
 }
 
+// The linker marks where sections start and end, and a variable may be at the same address.
+bool is_linkers_mark(std::string_view name) {
+  return name == "_edata" || name == "__bss_start" || name == "_end" || name == "__TMC_END__";
+}
+
+// The static variable `calls` of `tick` is "calls.0" to GCC, and "tick.calls" to Clang.
+std::string variable_name(std::string_view symbol) {
+  const std::string_view last = symbol.substr(symbol.rfind('.') + 1);
+  const bool is_numbered = last.find_first_not_of("0123456789") == last.npos;
+  return readable_name(is_numbered ? symbol : last, Templates::dropped);
+}
+
 }  // namespace
 
 std::string readable_name(std::string_view symbol, Templates templates) {
@@ -92,9 +104,9 @@ bool Names::is_better(const ElfSymbol& symbol, const ElfSymbol& other) const {
   const auto faults = [this](const ElfSymbol& candidate) {
     const std::string_view name = public_name(candidate);
     const bool is_entry = name == "main" || name == "_start";
-    return std::tuple(!is_entry && !provenance_.imports.contains(name), name.find('.') != name.npos,
-                      name.find_first_not_of('_'), !candidate.is_global(),
-                      candidate.binding == STB_WEAK, name.size());
+    return std::tuple(is_linkers_mark(name), !is_entry && !provenance_.imports.contains(name),
+                      name.find('.') != name.npos, name.find_first_not_of('_'),
+                      !candidate.is_global(), candidate.binding == STB_WEAK, name.size());
   };
   return faults(symbol) < faults(other);
 }
@@ -137,8 +149,7 @@ std::string Names::of_data(Address address) const {
            region.memory.contains(address);
   });
   if (offset > 0 && offset >= symbol.size && !is_label) return "";
-  const std::string name =
-      is_label ? std::string(symbol.name) : readable_name(public_name(symbol), Templates::dropped);
+  const std::string name = is_label ? std::string(symbol.name) : variable_name(public_name(symbol));
   return offset == 0 ? name : name + "+" + std::to_string(offset);
 }
 

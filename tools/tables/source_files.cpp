@@ -19,7 +19,7 @@ fs::path identity_of(const fs::path& path) {
 // that which the source's name spells.
 fs::path working_folder_of(const Unit& unit) {
   const std::string_view recorded = unit.die.text(DW_AT_comp_dir);
-  if (!unit.die.text(DW_AT_producer).starts_with("NASM")) return recorded;
+  if (!unit.is_from_nasm()) return recorded;
   const std::string spelled = fs::path(unit.die.name()).lexically_normal().remove_filename();
   if (spelled.starts_with('/') || !recorded.ends_with(spelled)) return fs::current_path();
   return recorded.substr(0, recorded.size() - spelled.size());
