@@ -9,8 +9,12 @@ namespace {
 // No call is taken to pass more than this, unless its callee's description says so.
 constexpr uint32_t reach = 256;
 
+const MemoryCell& cell_of_word(const Run& run, Address address) {
+  return cell_of_slot(run, {address, address + run.abi().word_size});
+}
+
 bool is_filled(const Run& run, const Frame& frame, Address address) {
-  return cell_at(run, address).fresh_since(frame.call.began) != 0;
+  return cell_of_word(run, address).fresh_since(frame.call.began) != 0;
 }
 
 Register pushed_register(const MemoryCell& cell) {
@@ -21,7 +25,7 @@ Register pushed_register(const MemoryCell& cell) {
 // Those lie side by side from the stack pointer up, where a spilled value would leave a gap.
 bool is_stored_argument(const Run& run, const Frame& frame, Address base, Address address) {
   for (Address at = base; at <= address; at += run.abi().word_size) {
-    const MemoryCell& cell = cell_at(run, at);
+    const MemoryCell& cell = cell_of_word(run, at);
     if (!is_filled(run, frame, at) || cell.purpose == Purpose::save || cell.site == no_row ||
         run.program().instruction(cell.site).write.base == Register::bp) {
       return false;
@@ -38,7 +42,7 @@ bool is_argument_of(const Run& run, const Frame& frame, const Passing& passing, 
     return false;
   }
   // What was pushed is told from its writer. This is for stores through a copy of ESP.
-  const MemoryCell& cell = cell_at(run, address);
+  const MemoryCell& cell = cell_of_word(run, address);
   return cell.purpose == Purpose::store && cell.stamp() > frame.call.resumed &&
          is_passed(run.program(), passing, Register::none) != Verdict::not_passed &&
          is_stored_argument(run, frame, base, address);
@@ -72,10 +76,10 @@ std::optional<Argument> of_returned_call(const Run& run, const Frame& frame, Add
 
 // Where the instruction that wrote `address` began to write: it may have filled several words.
 Address start_of_write(const Run& run, Address address, uint32_t size) {
-  const Stamp stamp = cell_at(run, address).stamp();
+  const Stamp stamp = cell_of_word(run, address).stamp();
   Address start = address;
   while (address - start + run.abi().word_size < size &&
-         cell_at(run, start - run.abi().word_size).stamp() == stamp) {
+         cell_of_word(run, start - run.abi().word_size).stamp() == stamp) {
     start -= run.abi().word_size;
   }
   return start;
@@ -83,7 +87,7 @@ Address start_of_write(const Run& run, Address address, uint32_t size) {
 
 std::optional<Argument> of_writers_call(const Run& run, const Frame& frame, Address address) {
   const Program& program = run.program();
-  const MemoryCell& cell = cell_at(run, address);
+  const MemoryCell& cell = cell_of_word(run, address);
   if (!is_filled(run, frame, address) || cell.author != Author::own_code ||
       program.sites()[cell.site].function != frame.function) {
     return std::nullopt;

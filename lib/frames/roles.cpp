@@ -58,7 +58,9 @@ void add_past(Slot& slot, const Run& run, const MemoryCell& cell) {
                                         : cell.author == Author::system ? "a system call"
                                                                         : "the library");
   }
-  if (cell.purpose != Purpose::store) {
+  const bool is_whole = slot.address % MemoryCell::size == 0 && cell.purpose != Purpose::odd_push &&
+                        (cell.purpose != Purpose::call || program.is_code(slot.value));
+  if (is_whole && cell.purpose != Purpose::store) {
     slot.label.append("was ");
     add_purpose(slot, run, cell);
   } else if (const Variable* variable = variable_written_by(program, cell.site)) {
@@ -198,7 +200,7 @@ bool as_nameless_value(const Case& at) {
 }  // namespace
 
 void explain_slot(Slot& slot, const Run& run, const Frame& frame) {
-  const Case at{slot, run, frame, cell_at(run, slot.address)};
+  const Case at{slot, run, frame, cell_of_slot(run, slot.range())};
   for (const auto explain : {as_return_address, as_saved_frame_pointer, as_program_argument,
                              as_local, as_argument, as_saved_register, as_nameless_value}) {
     if (explain(at)) return;
@@ -214,7 +216,7 @@ void explain_dead_slot(Slot& slot, const Run& run) {
   slot.label.append("dead");
   if (!slot.writer) return;
   slot.label.append(", ");
-  add_past(slot, run, newest_cell(run, slot.range()));
+  add_past(slot, run, cell_of_slot(run, slot.range()));
 }
 
 }  // namespace framewalk

@@ -35,6 +35,12 @@ Sentence through_library(const LastStep& step) {
       step.site.target != no_row ? program.function_name(step.site.target) : "The library";
   const std::string_view here = program.function_name(innermost_frame(step.run).function);
 
+  if (state.ending.kind == EndingKind::exited) {
+    if (step.instruction.kind != InstructionKind::ret) {
+      return Sentence("{} ran {} and ended the program.", library, count);
+    }
+    return Sentence("ret went back to the start-up code, which ended the program.");
+  }
   if (step.run.next_site() == no_row) {
     return Sentence("{} has run {}, and has not returned.", library, count);
   }

@@ -66,7 +66,7 @@ bool is_in_reach(const Run& run, const Slot& slot, const Frame& holder, const Fr
 }  // namespace
 
 std::optional<Writer> writer_of(const Run& run, Range range) {
-  const MemoryCell& cell = newest_cell(run, range);
+  const MemoryCell& cell = cell_of_slot(run, range);
   if (cell.stamp() == 0) return std::nullopt;
   return Writer{cell.stamp() - 1, cell.site, cell.author};
 }

@@ -22,6 +22,12 @@ inline const MemoryCell& cell_at(const Run& run, Address address) {
 // Of the cells that `range` touches, the one that was written last.
 const MemoryCell& newest_cell(const Run& run, Range range);
 
+// The cell that speaks for a slot. One that is misaligned shares its lower cell with whatever was
+// pushed after it, so there the upper cell is the truer.
+inline const MemoryCell& cell_of_slot(const Run& run, Range slot) {
+  return slot.low % MemoryCell::size != 0 ? cell_at(run, slot.high - 1) : newest_cell(run, slot);
+}
+
 // Whether any byte of `range` was written after `moment` and is no leftover.
 bool written_since(const Run& run, Range range, Stamp moment);
 
