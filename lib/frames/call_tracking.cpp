@@ -1,5 +1,6 @@
 #include "lib/frames/call_tracking.h"
 
+#include "lib/frames/frame.h"
 #include "lib/frames/stacks.h"
 
 namespace framewalk {
@@ -66,6 +67,34 @@ void begin_root(State& state, Address entry) {
   state.call.return_slot = state.stacks[state.stack].top;
   state.call.entry = entry;
   state.call.began = state.call.resumed = state.stamp();
+}
+
+// The stack pointer that longjmp restores may still lie below a return slot that it has skipped:
+//
+//   push buf                  <- ESP comes back to here,
+//   call setjmp
+//   add esp, 4
+//   call work                 <- and this return address took the place of `buf`.
+void follow_landing(Run& run) {
+  constexpr uint32_t reach = 16;
+  State& state = run.state();
+  const Program& program = run.program();
+  const auto name_at = [&](SiteId site) {
+    return site == no_row ? "" : program.function_name(program.sites()[site].function);
+  };
+  for (uint32_t depth = state.depth; depth > 0 && state.depth - depth < reach; depth--) {
+    const Frame frame = frame_at(run, depth);
+    const SiteId stood_at = !frame.innermost                  ? frame.site
+                            : frame.call.entry_site != no_row ? state.site
+                                                              : no_row;
+    const bool other_frame =
+        frame.call.is(CallTrait::framed) && frame.call.saved_bp_slot != state.registers.bp();
+    if (other_frame || name_at(stood_at) != name_at(state.record)) continue;
+    if (!frame.innermost) state.dropped = {state.call, state.steps, no_row};
+    while (state.depth > depth) end_call(run);
+    state.call.resumed = state.steps;
+    return;
+  }
 }
 
 void follow_unusual_return(Run& run, const Step& step) {

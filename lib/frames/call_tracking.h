@@ -27,6 +27,9 @@ void follow_stack_load(Run& run, const Step& step);
 // For the ways of ending or keeping a call other than a plain `ret`.
 void follow_unusual_return(Run& run, const Step& step);
 
+// The library has jumped into the middle of own code, as longjmp does, and the run stands there.
+void follow_landing(Run& run);
+
 inline void begin_call(Run& run, const Step& step) {
   State& state = run.state();
   run.store().edit<Call>(Table::calls, call_row(state.stack, state.depth++)) = state.call;

@@ -25,12 +25,15 @@ void remember_several_pushes(Run& run, const Step& step) {
   }
 }
 
-// A program with its own `_start` may have libc set up first. What that called is no caller.
-void enter_own_code(Run& run) {
+void enter_own_code(Run& run, InstructionKind by) {
+  if (by != InstructionKind::jump) return;
   State& state = run.state();
   const Program& program = run.program();
-  if (state.registers.ip != program.start()) return;
-  if (program.function_name(program.sites()[state.record].function) != "_start") return;
+  const Function& function = program.functions()[program.sites()[state.record].function];
+  if (state.registers.ip != function.code.low) return follow_landing(run);
+
+  // A program with its own `_start` may have libc set up first. What that called is no caller.
+  if (state.registers.ip != program.start() || program.text(function.name) != "_start") return;
   begin_root(state, state.registers.ip);
   state.call.entry_site = state.record;
   state.arguments = state.registers.sp();

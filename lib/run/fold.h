@@ -13,7 +13,7 @@ namespace framewalk {
 void remember_several_pushes(Run& run, const Step& step);
 
 // Control has come from the library, or from start-up, to own code.
-void enter_own_code(Run& run);
+void enter_own_code(Run& run, InstructionKind by);
 
 inline Author author_of(const Step& step) {
   return step.own() ? Author::own_code : Author::library;
@@ -103,7 +103,7 @@ inline void fold(Run& run, const Step& step, uint32_t next_record) {
   state.registers.flags = step.after.flags;
   state.record = next_record;
   state.steps++;
-  if (!step.own() && step.next_site != no_row) enter_own_code(run);
+  if (!step.own() && step.next_site != no_row) enter_own_code(run, step.instruction.kind);
 }
 
 // What the system does on behalf of the next instruction.

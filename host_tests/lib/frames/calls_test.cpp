@@ -36,8 +36,9 @@ std::vector<std::string> frames_of(const std::string& file, const std::string& t
 }
 
 TEST(Calls, ATailCallTakesOverItsCallersFrame) {
-  EXPECT_THAT(frames_of("tail.asm", "global main, last\nlast: ret\nfirst: jmp last\n"
-                                    "main: call first\nret\n"),
+  EXPECT_THAT(frames_of("tail.asm",
+                        "global main, last\nlast: ret\nfirst: jmp last\n"
+                        "main: call first\nret\n"),
               ElementsAre("main", "main>first", "main>last", "main"));
 }
 
@@ -80,7 +81,8 @@ int main(void) { if (!setjmp(top)) outer(); })"),
 }
 
 TEST(Calls, EachStackKeepsItsOwn) {
-  EXPECT_THAT(frames_of("threads.asm", R"(global main
+  EXPECT_THAT(
+      frames_of("threads.asm", R"(global main
 section .bss
         resd 64
 top:
@@ -93,8 +95,7 @@ worker: call yield
 main:   mov dword [top-4], worker
         call yield
         ret)"),
-              ElementsAre("main", "main>yield", "yield", "worker", "worker>yield", "main>yield",
-                          "main"));
+      ElementsAre("main", "main>yield", "yield", "worker", "worker>yield", "main>yield", "main"));
 }
 
 constexpr const char* framed_source = R"(global main

@@ -47,12 +47,12 @@ int main(void) {
 TEST(Slot, ACdeclFrameReadsAsInATextbook) {
   LinuxRun traced("add.c", add_source);
   traced.run_to("add.c:3");
-  EXPECT_THAT(top_slots(traced, 9),
-              ElementsAre("saved-frame-pointer | saved EBP (end)", "argument | argument b = 3",
-                          "argument | argument a = 2", "return-address | return to main:6",
-                          "saved-frame-pointer | saved EBP", "local | local sum = 5",
-                          "unused | never written", "unused | never written",
-                          "unused | never written"));
+  EXPECT_THAT(
+      top_slots(traced, 9),
+      ElementsAre("saved-frame-pointer | saved EBP (end)", "argument | argument b = 3",
+                  "argument | argument a = 2", "return-address | return to main:6",
+                  "saved-frame-pointer | saved EBP", "local | local sum = 5",
+                  "unused | never written", "unused | never written", "unused | never written"));
 }
 
 TEST(Slot, ArgumentsLieInTheCallersFrameAtOffsetsFromTheCalleesEbp) {
@@ -152,11 +152,20 @@ main:   push eax
 }
 
 TEST(Slot, AnOuterCallsArgumentIsNotTakenForTheInnerCalls) {
-  LinuxRun traced("nested.c", R"(int inner(int x) { return x; }
-int outer(int first, int second) { return first + second; }
-int main(void) { return outer(inner(1), 2); })");
+  LinuxRun traced("nested.asm", R"(global main
+inner:  ret
+outer:  ret
+main:   push 2
+        push 1
+        call inner
+        add esp, 4
+        push eax
+        call outer
+        add esp, 8
+        ret)");
   traced.run_to("inner");
-  EXPECT_THAT(labels(traced), IsSupersetOf({"argument x = 1", "argument second = 2"}));
+  EXPECT_THAT(top_slots(traced, 2, 4),
+              ElementsAre("argument | argument to outer", "argument | argument to inner"));
 }
 
 TEST(Slot, PrintfsArgumentsAreFoundWhetherPushedOrStored) {

@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
   int *cell = &grid[1][0], *global = &total, *null = 0; struct item *whole = &item;
   double *field = &item.weight; const char *text = "say \"\x1b\""; int (*code)() = main;
   int sized[argc + 1]; sized[0] = 8; sized[1] = 9;
-  int partial[2], unset; partial[1] = 6;
+  int partial[2], unset, *later = &unset; partial[1] = 6;
   return 0;
 })";
 
