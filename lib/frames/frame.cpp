@@ -64,6 +64,9 @@ Frame frame_at(const Run& run, uint32_t stack, uint32_t depth) {
     frame.ip = stack == state.stack ? state.registers.ip : state.stacks[stack].parked_ip;
     frame.site = run.program().site_at(frame.ip);
     frame.memory.low = sp_of_stack(run, stack);
+    if (stack == state.stack && state.ended_itself()) {
+      frame.site = site_before(run.program(), frame.ip--);
+    }
   } else {
     const Call& callee = call_at(run, stack, depth + 1);
     frame.ip = callee.return_address - 1;

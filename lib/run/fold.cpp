@@ -47,7 +47,9 @@ void fold_transfer(Run& run, Address address, Bytes bytes) {
 }
 
 void fold_ending(Run& run, const Ending& ending) {
-  run.state().ending = ending;
+  State& state = run.state();
+  state.ending = ending;
+  if (state.ended_itself()) state.record = no_row;
   check_ending(run);
 }
 

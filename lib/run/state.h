@@ -50,6 +50,10 @@ struct State {
   // The stamp of what the next instruction does.
   Stamp stamp() const { return started ? steps + 1 : 0; }
   bool ended() const { return ending.kind != EndingKind::none; }
+  // Then no instruction is next, whatever lies after the system call.
+  bool ended_itself() const {
+    return ending.kind == EndingKind::exited || ending.kind == EndingKind::signalled;
+  }
   bool operator==(const State&) const = default;
 };
 

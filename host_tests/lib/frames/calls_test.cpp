@@ -98,6 +98,13 @@ main:   mov dword [top-4], worker
       ElementsAre("main", "main>yield", "yield", "worker", "worker>yield", "main>yield", "main"));
 }
 
+TEST(Calls, AProgramThatHasExitedStandsInTheFunctionThatExited) {
+  LinuxRun traced("quit.asm", "global main\nquit: mov eax, 1\nint 0x80\nmain: call quit\nret\n");
+  traced.run_to_end();
+  EXPECT_EQ(own_frames(traced.run()), "main>quit");
+  EXPECT_EQ(traced.run().next_site(), no_row);
+}
+
 constexpr const char* framed_source = R"(global main
 leaf:   push ebp
         mov ebp, esp

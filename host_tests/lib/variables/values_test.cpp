@@ -27,7 +27,6 @@ int main(int argc, char **argv) {
   int grid[2][2] = {{1, 2}, {3, 4}}; struct item item = {1, 2.5, "hi", 5, -3};
   int *cell = &grid[1][0], *global = &total, *null = 0; struct item *whole = &item;
   double *field = &item.weight; const char *text = "say \"\x1b\""; int (*code)() = main;
-  int sized[argc + 1]; sized[0] = 8; sized[1] = 9;
   int partial[2], unset, *later = &unset; partial[1] = 6;
   return 0;
 })";
@@ -51,14 +50,13 @@ TEST(Values, ReadAsTheirTypesSayWithEitherCompilerAndWordSize) {
       "field = &item.weight in main",
       R"(text = "say \"\x1B\"")",
       "code = &main",
-      "sized = {8, 9}",
       "partial = {?, 6}",
       "unset: not set yet"};
   for (const auto& [compiler, size] : {std::pair("gcc", WordSize::bits32),
                                        {"gcc", WordSize::bits64},
                                        {"clang", WordSize::bits32}}) {
     LinuxRun traced("typed.c", typed_source, {.word_size = size, .compiler = compiler});
-    traced.run_to("typed.c:13");
+    traced.run_to("typed.c:12");
     for (const std::string& line : expected) {
       EXPECT_EQ(shown(traced, line.substr(0, line.find_first_of(" :"))), line) << compiler;
     }
@@ -80,6 +78,15 @@ int main(void) { return sum(3); })",
   traced.run_until(Goal::finish(traced.run()));
   EXPECT_THAT(shown(traced, "total"), ContainsRegex(R"(^total = 3 \(in E..\)$)"));
   EXPECT_EQ(shown(traced, "gone"), "gone: optimised away");
+}
+
+TEST(Values, AVariableLengthArrayHasTheLengthThatItWasGiven) {
+  LinuxRun traced("sized.c", R"(int main(int argc, char **argv) {
+  int sized[argc + 1]; sized[0] = 8; sized[1] = 9;
+  return 0;
+})");
+  traced.run_to("sized.c:3");
+  EXPECT_EQ(shown(traced, "sized"), "sized = {8, 9}");
 }
 
 TEST(Values, AnInnerScopeHidesAnOuterAndThenEnds) {
