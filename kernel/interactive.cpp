@@ -11,13 +11,6 @@
 namespace framewalk {
 namespace {
 
-// The name of a user's program may hold spaces, so it cannot come as a boot option.
-BootOptions options_to_open() {
-  BootOptions options = boot_options();
-  if (launch()) options.lesson = Text<64>("{}", launch()->program);
-  return options;
-}
-
 class KernelEnvironment final : public Environment {
  public:
   const Catalogue& catalogue() const override { return framewalk::catalogue(); }
@@ -25,34 +18,17 @@ class KernelEnvironment final : public Environment {
   MachineReport report_machine() override { return framewalk::report_machine(); }
   void quit() override { framewalk::quit(); }
 
-  std::string_view arguments(const CatalogueEntry& program) override {
-    return launch_of(program).arguments;
+  Launch launch_of(const CatalogueEntry& program) override {
+    return was_launched(program) ? *launch() : Launch{};
   }
-
-  std::optional<Bytes> prepared_input(const CatalogueEntry& program) override {
-    const std::optional<std::string_view> text = launch_of(program).input;
-    if (!text) return std::nullopt;
-    return Bytes(reinterpret_cast<const uint8_t*>(text->data()), text->size());
-  }
-
-  RunBounds bounds(const CatalogueEntry& program) override {
-    const Launch asked = launch_of(program);
-    return {asked.where, asked.hit, asked.step_limit};
-  }
-
   Refresh refresh(const CatalogueEntry& program) override {
-    return is_launched(program) ? ask_host_to_rebuild() : Refresh{};
+    return was_launched(program) ? ask_host_to_rebuild() : Refresh{};
   }
 
  private:
-  bool is_launched(const CatalogueEntry& program) const {
-    const std::optional<size_t> index =
-        launch() ? catalogue().find(options_to_open().lesson) : std::nullopt;
-    return index && &catalogue().entries()[*index] == &program;
-  }
-
-  Launch launch_of(const CatalogueEntry& program) const {
-    return is_launched(program) ? *launch() : Launch{};
+  bool was_launched(const CatalogueEntry& program) const {
+    const auto found = launch() != nullptr ? catalogue().find(launch()->program) : std::nullopt;
+    return found && &catalogue().entries()[*found] == &program;
   }
 };
 
@@ -61,8 +37,9 @@ class KernelEnvironment final : public Environment {
 void run_interactive() {
   KernelEnvironment environment;
   const MutableBytes room = allocate_block(sizeof(Session));  // The process takes what is left.
-  Session& session = *new (room.data()) Session(environment, init_process(ProcessMode::interactive),
-                                                options_to_open());
+  Processor& processor = init_process(ProcessMode::interactive);
+  const std::string_view first = launch() != nullptr ? launch()->program : boot_options().lesson;
+  Session& session = *new (room.data()) Session(environment, processor, first, boot_options().tour);
   while (true) {
     session.work();
     if (session.draw(screen())) present();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lib/frames/arguments.h"
+#include "lib/frames/call_tracking.h"
 #include "lib/frames/roles.h"
 #include "lib/frames/stacks.h"
 #include "lib/run/memory.h"
@@ -13,10 +14,13 @@ namespace {
 // The stack pointer; if that has left the stack, the place where it last made sense.
 Address live_edge(const Run& run, uint32_t stack) {
   const Range extent = extent_of_stack(run, stack);
+  const Address innermost_top = call_at(run, stack, depth_of_stack(run, stack)).return_slot;
+  const bool overflowed = sp_of_stack(run, stack) < extent.low && innermost_top - extent.low < mib;
+  if (overflowed) return extent.low;
   for (const Address sp : {sp_of_stack(run, stack), run.state().last.before.sp()}) {
     if (extent.low <= sp && sp <= extent.high) return sp;
   }
-  return frame_at(run, stack, depth_of_stack(run, stack)).call.return_slot;
+  return innermost_top;
 }
 
 // The word that contains `address`, in a row of words of which one begins at `anchor`.

@@ -1,9 +1,8 @@
 // What a session needs from the machine around it. The kernel provides one, and so do the tests.
 #pragma once
 
-#include <optional>
-
 #include "lib/boot/catalogue.h"
+#include "lib/boot/launch.h"
 #include "lib/machine/report.h"
 
 namespace framewalk {
@@ -23,13 +22,6 @@ struct Refresh {
   std::string_view errors;
 };
 
-// Where a program opens, and how far it may run.
-struct RunBounds {
-  std::string_view opening_place{};  // As Where::parse takes it. Empty for the program's start.
-  uint32_t opening_hit = 1;
-  std::optional<StepNumber> step_limit{};
-};
-
 class Environment {
  public:
   virtual const Catalogue& catalogue() const = 0;
@@ -41,15 +33,8 @@ class Environment {
 
   // The rest is for a program that `framewalk run` has brought.
 
-  // What follows argv[0], each argument ended by a zero.
-  virtual std::string_view arguments(const CatalogueEntry& /*program*/) { return {}; }
-
-  // The whole of standard input, if it is not to be typed. Each run reads it from its start.
-  virtual std::optional<Bytes> prepared_input(const CatalogueEntry& /*program*/) {
-    return std::nullopt;
-  }
-
-  virtual RunBounds bounds(const CatalogueEntry& /*program*/) { return {}; }
+  // Its arguments and input, where it opens and how far it may run.
+  virtual Launch launch_of(const CatalogueEntry& /*program*/) { return {}; }
 
   // Asked when the user restarts the program. It may wait for a compiler.
   virtual Refresh refresh(const CatalogueEntry& /*program*/) { return {}; }

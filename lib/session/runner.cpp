@@ -8,6 +8,10 @@ namespace {
 constexpr uint32_t slice = 10'000;
 constexpr uint32_t slices_of_a_short_run = 15;
 
+Bytes bytes_in(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
 }  // namespace
 
 tl::expected<void, ProgramError> Runner::open(const CatalogueEntry& entry) {
@@ -17,17 +21,16 @@ tl::expected<void, ProgramError> Runner::open(const CatalogueEntry& entry) {
   goal_.reset();
   timeline_.reset();
   program_ = *program;
-  if (auto loaded = processor_.load(*program_, environment_.arguments(entry)); !loaded)
-    return loaded;
+  const Launch launch = environment_.launch_of(entry);
+  if (auto loaded = processor_.load(*program_, launch.arguments); !loaded) return loaded;
 
-  const RunBounds bounds = environment_.bounds(entry);
   entry_ = &entry;
-  unread_input_ = environment_.prepared_input(entry);
-  timeline_.emplace(processor_, bounds.step_limit);
+  unread_input_ = launch.input;
+  timeline_.emplace(processor_, launch.step_limit);
 
   // A rebuilt program may have lost the place that it was asked to open at.
-  if (const auto place = Where::parse(*program_, bounds.opening_place)) {
-    pursue(*place, bounds.opening_hit);
+  if (const auto place = Where::parse(*program_, launch.where)) {
+    pursue(*place, launch.hit);
   } else {
     pursue(Where::at_address(program_->start()));
   }
@@ -61,7 +64,9 @@ Runner::Progress Runner::work() {
     case Pause::out_of_steps: return Progress::running;
     case Pause::sleeping: slices_ = slices_of_a_short_run; return Progress::sleeping;
     case Pause::wants_input:
-      return give_prepared_input() ? Progress::running : Progress::wants_input;
+      if (give_prepared_input()) return Progress::running;
+      timeline_->go_to_cause_of(timeline_->present().step_number());
+      return Progress::wants_input;
     case Pause::reached: break;
   }
   const bool missed =
@@ -78,19 +83,20 @@ void Runner::pause() {
 }
 
 void Runner::give_input(std::string_view text) {
-  processor_.give_input({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+  timeline_->go_live();
+  processor_.give_input(bytes_in(text));
   slices_ = 0;
 }
 
 // A line at a time, as it would have been typed.
 bool Runner::give_prepared_input() {
   if (!unread_input_) return false;
-  const Bytes most =
-      unread_input_->first(std::min<size_t>(unread_input_->size(), Processor::max_input));
-  const auto newline = std::ranges::find(most, '\n');
-  const Bytes line(most.begin(), newline == most.end() ? newline : newline + 1);
-  processor_.give_input(line);
-  unread_input_ = unread_input_->subspan(line.size());
+  const size_t through_newline =
+      std::min(unread_input_->find('\n'), size_t{Processor::max_input} - 1) + 1;
+  const std::string_view line(unread_input_->data(),
+                              std::min(through_newline, unread_input_->size()));
+  processor_.give_input(bytes_in(line));
+  unread_input_->remove_prefix(line.size());
   return true;
 }
 

@@ -32,6 +32,7 @@ class Runner {
   bool can_be_interrupted() const;
 
   // `missed` is an arrival at the program's end, in place of the one that pursue(where) asked for.
+  // While input is wanted, the step on show is that of the own instruction that asked for it.
   Progress work();
 
   // Gives up the goal. Inside the library, it first runs on to own code if that comes soon.
@@ -50,7 +51,7 @@ class Runner {
 
   std::optional<Program> program_;
   std::optional<Timeline> timeline_;
-  std::optional<Bytes> unread_input_;
+  std::optional<std::string_view> unread_input_;
   std::optional<Goal> goal_;
   bool goal_is_a_place_ = false;
   uint32_t slices_ = 0;

@@ -27,11 +27,12 @@ Syntax syntax_of(const Program& program) {
 
 }  // namespace
 
-Session::Session(Environment& environment, Processor& processor, const BootOptions& options)
+Session::Session(Environment& environment, Processor& processor, std::string_view first,
+                 Switch tour)
     : environment_(environment),
       runner_(environment, processor),
-      tour_(options.tour, environment.milliseconds()) {
-  const std::string_view name = options.lesson.empty() ? first_program : options.lesson.view();
+      tour_(tour, environment.milliseconds()) {
+  const std::string_view name = first.empty() ? first_program : first;
   const Catalogue& catalogue = environment.catalogue();
   if (const std::optional<size_t> found = catalogue.find(name)) {
     open(catalogue.entries()[*found]);

@@ -11,8 +11,8 @@ namespace framewalk {
 
 class Session {
  public:
-  // Opens the program that the options name, or else `cdecl`.
-  Session(Environment& environment, Processor& processor, const BootOptions& options);
+  // Opens the program called `first`, or `cdecl` if that is empty.
+  Session(Environment& environment, Processor& processor, std::string_view first, Switch tour);
   Session(const Session&) = delete;
 
   void press(Key key);

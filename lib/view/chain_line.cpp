@@ -22,9 +22,10 @@ void write_chain(Pen& pen, const Run& run) {
   Text<100> ending("   (");
   chain.append_end(ending.writer());
   ending.append(')');
-  pen.write("chain  ", ink::label);
+  constexpr std::string_view label = "chain  ";
+  pen.write(label, ink::label);
   trail.write(pen, pen.room() - width_of(ending), ink::frame_pointer);
-  pen.write(ending, ink::plain);
+  pen.wrap(ending, ink::plain, width_of(label));
   pen.next_row();
 }
 

@@ -15,7 +15,7 @@ void write_instruction(Pen& pen, const Moment& moment, SiteId id) {
   Attribute ink = current ? ink::next : just_ran ? ink::strong : ink::plain;
   if (blamed) ink = ink::blamed;
 
-  pen.put(current ? mark::next : just_ran ? mark::changed : ' ', ink);
+  pen.put(current ? moment.mark_for_site() : just_ran ? mark::changed : ' ', ink);
   pen.put(blamed ? mark::blamed : ' ', ink);
   if (pen.width() >= width_for_addresses) {
     pen.write(Text<20>("{}  ", Hex{site.address, 8}), current || blamed ? ink : ink::faint);

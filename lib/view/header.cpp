@@ -29,7 +29,7 @@ Text<200> subject_of(const Scene& scene) {
 std::string_view condition_of(const Scene& scene) {
   const EndingKind ending = scene.run->state().ending.kind;
   if (scene.running) return "running";
-  if (scene.viewpoint.prompt == Prompt::input) return "reading input";
+  if (scene.reading_input()) return "reading input";
   if (ending == EndingKind::none) return "live";
   return ending == EndingKind::exited ? "exited" : "stopped";
 }

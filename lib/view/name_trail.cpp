@@ -30,7 +30,7 @@ Text<400> NameTrail::text_with(size_t inner_count) const {
     append(repeats_[outermost]);
   } else if (!text.view().ends_with("···")) {
     append(repeats_[outermost]);
-    text.append(" ← ···");
+    text.append(repeats_[outermost].count > 1 ? " or more ← ···" : " ← ···");
   }
   return text;
 }
@@ -54,7 +54,10 @@ NameTrail observed_calls(const Run& run, uint32_t stack) {
       trail.break_off();
       break;
     }
-    trail.add(frame_at(run, stack, depth).function);
+    const Frame frame = frame_at(run, stack, depth);
+    const bool inside_library = first_own.own() && depth > first_own.depth && !frame.own() &&
+                                !frame.call.is(CallTrait::from_own_code);
+    if (!inside_library) trail.add(frame.function);
   }
   return trail;
 }

@@ -33,7 +33,7 @@ class NameTrail {
   bool broken_off_ = false;
 };
 
-// As far as the caller of the outermost function of own code.
+// As far as the caller of the outermost function of own code. A call into the library is one name.
 NameTrail observed_calls(const Run& run, uint32_t stack);
 
 }  // namespace framewalk

@@ -13,6 +13,8 @@ struct Moment {
   const Run& run;
   SiteId site;
   std::optional<Finding> finding;
+
+  Glyph mark_for_site() const { return has_next_instruction(run) ? mark::next : mark::changed; }
 };
 
 // These four are boxes: their area includes the row of the border above, for a title.

@@ -41,9 +41,10 @@ Rect split_off(Grid& grid, Rect& column, int rows) {
 }
 
 void draw_code_column(Grid& grid, Rect column, const Moment& moment) {
-  if (moment.run.state().output_size > 0 && column.height >= 8) {
+  const Run& printer = moment.scene.run_for_output();
+  if (printer.state().output_size > 0 && column.height >= 8) {
     const int rows = std::max(2, column.height * 2 / 7);
-    draw_recent_output(grid, split_off(grid, column, rows), moment.run);
+    draw_recent_output(grid, split_off(grid, column, rows), printer);
   }
   if (moment.site == no_row) return;
   const Site& site = moment.run.program().sites()[moment.site];

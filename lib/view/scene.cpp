@@ -16,8 +16,14 @@ std::optional<Finding> finding_on_show(const Run& run) {
   return worst;
 }
 
+bool has_next_instruction(const Run& run) {
+  const EndingKind ending = run.state().ending.kind;
+  return ending != EndingKind::exited && ending != EndingKind::left_code &&
+         run.shown_site() != no_row;
+}
+
 SiteId site_on_show(const Run& run) {
-  return run.shown_site() != no_row ? run.shown_site() : run.state().last.site;
+  return has_next_instruction(run) ? run.shown_site() : run.state().last.site;
 }
 
 uint32_t stack_on_show(const Run& run, const Viewpoint& viewpoint) {

@@ -46,13 +46,18 @@ struct Scene {
   bool running = false;
   bool touring = false;
 
-  bool in_past() const { return run != present; }
+  // A call that is waiting for input is shown as it was made, but with all that it has printed.
+  bool reading_input() const { return viewpoint.prompt == Prompt::input; }
+  bool in_past() const { return run != present && !reading_input(); }
+  const Run& run_for_output() const { return reading_input() ? *present : *run; }
 };
 
 // The finding that this step has brought, or that explains how the program ended.
 std::optional<Finding> finding_on_show(const Run& run);
 
-// The own instruction that the source and the disassembly point at; no_row if none has run.
+bool has_next_instruction(const Run& run);
+
+// The own instruction that is next, or else the last; no_row if none has run.
 SiteId site_on_show(const Run& run);
 
 uint32_t stack_on_show(const Run& run, const Viewpoint& viewpoint);

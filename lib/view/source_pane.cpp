@@ -40,7 +40,8 @@ class SourceWindow {
   bool is_shown(uint32_t line) const {
     const std::string_view text = program_.source_line(site_.file, line);
     const bool blank = text.find_first_not_of(" \t") == text.npos;
-    return line == site_.line || !(blank && area_.height < short_height);
+    if (line == site_.line) return true;
+    return !program_.is_narration(site_.file, line) && !(blank && area_.height < short_height);
   }
 
   // The next line that is shown in that direction, or 0.
@@ -99,7 +100,7 @@ class SourceWindow {
     const bool blamed = is_blamed(line);
     const Attribute ink = blamed ? ink::blamed : current ? ink::next : ink::plain;
     const Text<12> number("{}", line);
-    pen.put(current ? mark::next : ' ', ink);
+    pen.put(current ? moment_.mark_for_site() : ' ', ink);
     pen.pad_to(1 + digits_ - static_cast<int>(number.size()), ink);
     pen.write(number, current || blamed ? ink : ink::faint);
     pen.put(blamed ? mark::blamed : ' ', ink);

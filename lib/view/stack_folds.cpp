@@ -22,7 +22,9 @@ StackRegion region_of(const Slot& slot) {
 StackFolds::StackFolds(const Run& run, uint32_t stack, std::optional<Address> focus)
     : run_(run), stack_(stack) {
   landmarks_.add(sp_of_stack(run, stack));
-  landmarks_.add(run.registers().bp());
+  if (run.next_site() != no_row || innermost_frame(run).call.is(CallTrait::from_own_code)) {
+    landmarks_.add(run.registers().bp());
+  }
   if (focus) landmarks_.add(*focus);
 
   const LastOwnStep& last = run.state().last;
@@ -53,18 +55,20 @@ std::optional<StackRow> StackFolds::fold_from(const Slot& slot) const {
     const StackRegion called{region.kind, frame_holding(run_, stack_, end).depth};
     return StackRow{StackRow::Kind::library_words, called, {slot.address, end}};
   }
-  if (!folds_dull_words_) return std::nullopt;
+  if (!thrift_) return std::nullopt;
 
-  // The first and the last word of a variable keep their rows.
+  // The first words of a variable, and its last, keep their rows.
   if (const std::optional<Holder> holder = variable_holding(run_, slot.address)) {
     const Range memory = holder->memory();
-    if (slot.address <= memory.low) return std::nullopt;
+    if (slot.address < align_down(memory.low, word_size) + thrift_->leading_words * word_size)
+      return std::nullopt;
     const Address end = align_down(memory.high - 1, word_size);
     return StackRow{StackRow::Kind::variable_words, region, {slot.address, end}};
   }
   if (slot.role != Role::unused) return std::nullopt;
-  return StackRow{
-      StackRow::Kind::unused_words, region, {slot.address, end_of_unused(frame, slot.address)}};
+  const Range unused{slot.address, end_of_unused(frame, slot.address)};
+  if (unused.high < unused.low + thrift_->least_unused_words * word_size) return std::nullopt;
+  return StackRow{StackRow::Kind::unused_words, region, unused};
 }
 
 // Up to the return address that leads back to own code.

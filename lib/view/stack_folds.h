@@ -6,11 +6,17 @@
 
 namespace framewalk {
 
+// How hard to fold the words of own frames.
+struct Thrift {
+  uint32_t leading_words;       // Of each variable, that keep their rows.
+  uint32_t least_unused_words;  // That are worth a fold.
+};
+
 class StackFolds {
  public:
   StackFolds(const Run& run, uint32_t stack, std::optional<Address> focus);
 
-  void fold_dull_words() { folds_dull_words_ = true; }
+  void save_rows(Thrift thrift) { thrift_ = thrift; }
 
   // The row that has `address` in its lowest slot. There is none outside the stack.
   std::optional<StackRow> row_from(Address address) const;
@@ -24,7 +30,7 @@ class StackFolds {
   const Run& run_;
   uint32_t stack_;
   BoundedList<Address, 5> landmarks_;  // These are never folded away.
-  bool folds_dull_words_ = false;
+  std::optional<Thrift> thrift_;
 };
 
 }  // namespace framewalk

@@ -48,6 +48,17 @@ class ChainArrows {
   BoundedList<Address, largest_grid_size.rows> links_;
 };
 
+// Where a label does not fit, its name and value matter more than its first word.
+Text<120> shortened(std::string_view label, int room) {
+  using Abbreviation = std::pair<std::string_view, std::string_view>;
+  for (const auto& [word, short_word] : {Abbreviation{"argument ", "arg "}, {"local ", ""}}) {
+    if (width_of(label) <= room || !label.starts_with(word)) continue;
+    label.remove_prefix(word.size());
+    return Text<120>("{}{}", short_word, label);
+  }
+  return Text<120>("{}", label);
+}
+
 class StackPainter {
  public:
   StackPainter(Pen& pen, const Moment& moment, uint32_t stack, const StackRows& chosen)
@@ -150,7 +161,10 @@ class StackPainter {
                : dead ? ink::faint
                       : ink::plain);
 
-    Attribute ink = slot.just_written ? ink::changed : ink::of(slot.role);
+    // What a library call leaves below the stack pointer is no news.
+    const bool changed = slot.just_written && (slot.writer->author == Author::own_code ||
+                                               slot.address >= sp_of_stack(run_, stack_));
+    Attribute ink = changed ? ink::changed : ink::of(slot.role);
     if (picked) ink = ink::picked;
     if (blamed) ink = ink::blamed;
     const Text<20> value("{}", Hex{slot.value, abridged_ ? 1 : 2 * slot.size});
@@ -159,21 +173,18 @@ class StackPainter {
     pen_.put(picked ? '[' : ' ', picked ? ink : ink::plain);
     pen_.pad_to(value_column + static_cast<int>(digits) - width_of(value), ink);
     pen_.write(value, ink);
-    const Glyph after = blamed              ? mark::blamed
-                        : picked            ? ']'
-                        : slot.just_written ? mark::changed
-                                            : ' ';
+    const Glyph after = blamed ? mark::blamed : picked ? ']' : changed ? mark::changed : ' ';
     pen_.put(after, after == ' ' ? ink::plain : ink);
   }
 
   // A long label may start in the column of an offset that is not there.
   void write_label(const Slot& slot) {
     const int label_column = pen_.column() + offset_width;
-    if (!slot.offset.empty()) {
-      pen_.write(Text<20>("{} ", slot.offset), slot.role == Role::dead ? ink::faint : ink::plain);
+    if (!slot.offset.empty()) pen_.write(Text<20>("{} ", slot.offset), ink::plain);
+    if (slot.role != Role::dead && label_column + width_of(slot.label) <= pen_.width()) {
+      pen_.pad_to(label_column);
     }
-    pen_.pad_to(std::min(label_column, pen_.width() - width_of(slot.label)));
-    pen_.write(slot.label, ink::of(slot.role));
+    pen_.write(shortened(slot.label, pen_.room()), ink::of(slot.role));
   }
 
   Pen& pen_;
@@ -215,7 +226,13 @@ void write_stack_title(Grid& grid, Rect area, const Moment& moment, uint32_t sta
     title = Text<80>("stack {} of {}, {} (Tab: next)", stack + 1, state.stack_count,
                      stack == state.stack ? "running" : "waiting");
   }
-  write_title(grid, area, title);
+  const Range extent = extent_of_stack(moment.run, stack);
+  if (const Address sp = sp_of_stack(moment.run, stack); sp < extent.low || sp > extent.high) {
+    write_title(grid, area, Text<80>("{} has left the stack", moment.run.abi().sp_name()),
+                ink::blamed);
+  } else {
+    write_title(grid, area, title);
+  }
 
   const bool hidden_at_top = upwards ? chosen.more_above : chosen.more_below;
   const bool hidden_at_bottom = upwards ? chosen.more_below : chosen.more_above;

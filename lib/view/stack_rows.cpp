@@ -11,6 +11,9 @@ namespace {
 constexpr uint32_t dead_words_in_sight = 2;
 constexpr uint32_t least_folded_frames = 3;
 
+// The first is for any stack that does not fit, and the others for a frame that does not.
+constexpr auto ever_thriftier = std::to_array<Thrift>({{6, 6}, {6, 2}, {3, 2}, {1, 2}});
+
 // Rows from low addresses to high, as many as fit with their headings.
 class RowPile {
  public:
@@ -103,18 +106,9 @@ RowPile filled_downwards(const Run& run, const StackFolds& folds, const RowPile&
 }  // namespace
 
 Range browsable_slots(const Run& run, uint32_t stack) {
-  const Range extent = extent_of_stack(run, stack);
-  const Address sp = sp_of_stack(run, stack);
-  Range slots{words_below(run, stack, sp, dead_words_in_sight),
-              frame_at(run, stack, 0).memory.high};
-  if (stack == run.state().stack) slots = shown_slots(run, dead_words_in_sight);
-  slots = {std::max(slots.low, extent.low), std::min(slots.high, extent.high)};
-  if (!slots.empty()) return slots;
-
-  // The stack pointer has gone astray.
-  const Address top = frame_at(run, stack, 0).memory.high;
-  return {words_below(run, stack, frame_at(run, stack, depth_of_stack(run, stack)).memory.high, 8),
-          top};
+  if (stack == run.state().stack) return shown_slots(run, dead_words_in_sight);
+  return {words_below(run, stack, sp_of_stack(run, stack), dead_words_in_sight),
+          frame_at(run, stack, 0).memory.high};
 }
 
 StackRows choose_stack_rows(const Run& run, const StackRequest& request) {
@@ -126,9 +120,11 @@ StackRows choose_stack_rows(const Run& run, const StackRequest& request) {
 
   StackFolds folds(run, stack, request.focus);
   RowPile pile = pile_of(folds, all, request.height);
-  if (pile.memory().high < top_of_essentials(run, stack, all)) {
-    folds.fold_dull_words();
+  for (Address wanted = all.high; const Thrift thrift : ever_thriftier) {
+    if (pile.memory().high >= wanted) break;
+    folds.save_rows(thrift);
     pile = pile_of(folds, all, request.height);
+    wanted = top_of_essentials(run, stack, all);
   }
   if (request.focus && !pile.memory().contains(*request.focus)) {
     all.high = std::max(all.high, *request.focus + 1);
@@ -143,7 +139,7 @@ StackRows choose_stack_rows(const Run& run, const StackRequest& request) {
   for (const StackRow& row : pile.rows()) chosen.rows.add(row);
   std::ranges::reverse(chosen.rows);
   chosen.more_above = pile.memory().high < all.high;
-  chosen.more_below = pile.memory().low > sp;
+  chosen.more_below = pile.memory().low > std::max(sp, all.low);
   return chosen;
 }
 

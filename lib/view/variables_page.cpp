@@ -70,7 +70,7 @@ void write_sse(Pen& pen, const Run& run) {
     const auto [low, high] = load<std::array<uint64_t, 2>>(bytes.data());
     if (low == 0 && high == 0) continue;
     write_row(pen, Text<8>("XMM{}", index),
-              Text<120>("{} {}  double {}  float {}", Hex{high, 16}, Hex{low, 16},
+              Text<120>("{} {}  double {}, float {}", Hex{high, 16}, Hex{low, 16},
                         Real{bytes.first(sizeof(double))}, Real{bytes.first(sizeof(float))}),
               ink::strong);
   }
