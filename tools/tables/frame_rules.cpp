@@ -16,17 +16,30 @@ FrameRules::FrameRules(const Analysis& analysis, const Subprogram& subprogram)
     : analysis_(analysis), subprogram_(subprogram), complete_(find_complete_frame()) {}
 
 Location FrameRules::place(Register base, int64_t offset, std::optional<Address> since) const {
-  // Clang counts from where ESP rests between calls, even while arguments are being pushed.
-  const bool is_from_clang = subprogram_.unit->is_from_clang();
-  Rule rule = rule_at(since && !is_from_clang ? *since : complete_);
-  if (is_from_clang && base == Register::sp && pushes_arguments()) {
-    if (rule.base != Register::sp) return {};
-    rule.offset = resting_depth();
+  Rule rule;
+  if (!subprogram_.unit->is_from_clang()) {
+    // GCC names a register for a whole scope only in a frame that it has realigned.
+    if (since) rule = rule_at(*since);
+  } else {
+    // Clang counts from where ESP rests between calls, even while arguments are being pushed.
+    rule = rule_at(complete_);
+    if (base == Register::sp && pushes_arguments()) {
+      if (rule.base != Register::sp) return {};
+      rule.offset = resting_depth();
+    }
   }
   if (rule.base == base && (base == Register::sp || base == Register::bp)) {
     return {.code = {}, .offset = offset - rule.offset, .kind = LocationKind::frame};
   }
   return {.code = {}, .offset = offset, .kind = LocationKind::relative, .base = base};
+}
+
+Ranges FrameRules::after_prologue(Ranges scope) const {
+  const Range prologue{subprogram_.code.front().low, complete_};
+  for (Range& part : scope) {
+    if (prologue.contains(part.low)) part.low = std::min(complete_, part.high);
+  }
+  return scope;
 }
 
 Instructions FrameRules::body() const {
@@ -74,13 +87,20 @@ Address FrameRules::find_complete_frame() const {
     return marked->address;
   }
 
-  // An optimised function may test for an early return before it builds its frame.
+  // An optimised function may test for an early return before it builds its frame, or mix other
+  // instructions into the prologue before it aligns the stack.
   const CodeMap& map = analysis_.code;
   const auto all = map.within(code);
-  const auto first = std::ranges::find_if(all, [&](const PlacedInstruction& placed) {
-    return map[placed].kind == InstructionKind::push ||
-           map[placed].kind == InstructionKind::adjust_stack;
-  });
+  const auto kind_of = [&](const PlacedInstruction& placed) { return map[placed].kind; };
+  auto first = std::ranges::find(all, InstructionKind::align_stack, kind_of);
+  if (first == all.end()) {
+    first = std::ranges::find_if(
+        all,
+        [](InstructionKind kind) {
+          return kind == InstructionKind::push || kind == InstructionKind::adjust_stack;
+        },
+        kind_of);
+  }
   const Instructions rest(first, all.end());
   const size_t length = frame_setup_length(map, rest, abi(), subprogram_.unit);
   return length < rest.size() ? rest[length].address : code.low;

@@ -20,8 +20,8 @@ class FrameRules {
   // empty if DWARF says so for the whole scope.
   Location place(Register base, int64_t offset, std::optional<Address> since) const;
 
-  // The instructions before the frame is complete.
-  Range prologue() const { return {subprogram_.code.front().low, complete_}; }
+  // Without the instructions before the frame is complete.
+  Ranges after_prologue(Ranges scope) const;
 
  private:
   // The canonical frame address is `base` plus `offset`.

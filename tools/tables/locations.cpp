@@ -170,10 +170,8 @@ Locations read_all(const Die& die, unsigned name, const Ranges& scope, const Fra
     const Location location = read(Reader(expression, frame), expression.steps);
     if (location.kind == LocationKind::nowhere) continue;
     // An offset from ESP holds only once the prologue has moved ESP.
-    if (location.kind == LocationKind::relative && !expression.code) {
-      add_within(all, {}, frame.prologue(), scope);
-    }
-    add_within(all, location, expression.code, scope);
+    const bool needs_frame = location.kind == LocationKind::relative && !expression.code;
+    add_within(all, location, expression.code, needs_frame ? frame.after_prologue(scope) : scope);
   }
   return all;
 }
@@ -199,10 +197,9 @@ std::optional<Address> fixed_address_of(const Die& variable) {
 Locations locations_of(const Die& variable, const Ranges& scope, const FrameRules& frame) {
   Locations all = read_all(variable, DW_AT_location, scope, frame,
                            [](const Reader& reader, Steps steps) { return reader.place(steps); });
-  for (const Range part : scope) {
-    const auto covers = [part](const Location& location) { return location.code.covers(part); };
-    if (std::ranges::none_of(all, covers)) add_within(all, constant_value_of(variable), {}, {part});
-  }
+  const auto expressions = expressions_of(variable, DW_AT_location);
+  const bool has_gaps = all.empty() || expressions.front().code;
+  if (has_gaps) add_within(all, constant_value_of(variable), {}, scope);
   return all;
 }
 

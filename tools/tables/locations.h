@@ -10,7 +10,7 @@ using Locations = std::vector<Location>;
 // The address of a variable that is always at the same one.
 std::optional<Address> fixed_address_of(const Die& variable);
 
-// Together they cover all of `scope`, and nothing else.
+// They lie within `scope`. The last say `nowhere` for any part of it that DWARF is silent about.
 Locations locations_of(const Die& variable, const Ranges& scope, const FrameRules& frame);
 
 // Where the length of a variable-length array is kept: it is that number plus `bias`.
