@@ -119,7 +119,7 @@ TEST(DumpCommand, HitPicksTheNthArrival) {
   const Json dumped = dump(Workspace({{"f.c", factorial}}),
                            {"f.c", "-DDEPTH=5", "--at", "factorial", "--hit", "3"});
   EXPECT_THAT(field_of_each(dumped["frames"], "function"),
-              ElementsAre("factorial", "factorial", "factorial", "main", testing::_, testing::_));
+              ElementsAre("factorial", "factorial", "factorial", "main"));
   Words arguments;
   for (const Json& slot : dumped["slots"]) {
     if (slot["name"] == "n") arguments.push_back(slot["value"]);

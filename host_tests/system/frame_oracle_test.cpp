@@ -155,7 +155,7 @@ TEST_P(WrittenFrames, ACallWhoseAddressIsPoppedLeavesNoFrame) {
                        ".here: pop A\n"
                        "       nop\n"  // 6
                        "       ret\n"),
-              ElementsAre("2", "4 where>3", "5 where>5 where>3", "6 where>3", "7 where>3", "3"));
+              ElementsAre("2", "4 where>3", "5 where>3", "6 where>3", "7 where>3", "3"));
 }
 
 TEST_P(WrittenFrames, ARetToAPushedAddressIsAJump) {
@@ -187,9 +187,7 @@ TEST(WrittenFramesOfIdioms, StayRightWhileEbpIsAnOrdinaryRegister) {
   const auto in_scratch = [](int line) { return fmt::format("{} scratch>21 framed>28", line); };
   Words expected{"27"};
   for (const int line : {15, 16, 17, 18, 19, 20}) expected.push_back(in_framed(line));
-  for (const int line : {5, 6, 7, 8, 7, 8, 7, 8, 9}) expected.push_back(in_scratch(line));
-  expected.push_back("10 scratch>10 scratch>21 framed>28");
-  for (const int line : {11, 12, 13, 14}) expected.push_back(in_scratch(line));
+  for (const int line : {5, 6, 7, 8, 7, 8, 7, 8, 9, 10, 11, 12, 13, 14}) expected.push_back(in_scratch(line));
   for (const int line : {21, 22, 23, 24, 25, 26}) expected.push_back(in_framed(line));
   expected.emplace_back("28");
   EXPECT_THAT(lines_and_returns(
