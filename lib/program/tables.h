@@ -63,6 +63,7 @@ enum class FunctionTrait : uint8_t {
   variadic,
   pc_thunk,   // Only fetches its return address: `mov ebx, [esp]` and `ret`.
   cold_part,  // Rare paths that GCC moved away. It has its function's name, variables and frame.
+  optimised,  // Compiled with optimisation, so it may do things earlier than its source says.
 };
 
 // Sorted by address, without overlaps. In assembly, a function starts at each label that is

@@ -8,7 +8,7 @@
 
 namespace framewalk {
 
-enum class Table : uint8_t { cells = 1, calls, output, findings, marks };
+enum class Table : uint8_t { cells = 1, calls, output, findings, marks, changes };
 
 struct Block {
   using Key = uint64_t;

@@ -10,6 +10,16 @@
 namespace framewalk {
 namespace {
 
+// GCC records its options. Clang describes a function's calls only when it optimises.
+bool is_optimised(const Subprogram& subprogram) {
+  if (subprogram.unit->is_from_clang()) {
+    return subprogram.die.has(DW_AT_call_all_calls) || subprogram.die.has(DW_AT_GNU_all_call_sites);
+  }
+  const std::string_view options = subprogram.unit->die.text(DW_AT_producer);
+  const size_t last = options.rfind(" -O");
+  return last != options.npos && !options.substr(last).starts_with(" -O0");
+}
+
 // `this` is artificial too, but as a parameter. These are `__for_range`, `__func__` and the like.
 bool is_users(const Die& variable) {
   const char* file = variable.file(DW_AT_decl_file);
@@ -55,6 +65,7 @@ class VariableReader {
     add_locals(subprogram.die, subprogram.code, frame);
     function.variables = add_rows(tables_.variables, std::exchange(found_, {}));
 
+    if (is_optimised(subprogram)) function.traits.add(FunctionTrait::optimised);
     function.result = types_.read(subprogram.die.type(), &frame);
     const auto bytes =
         count_argument_bytes(analysis_, function, !subprogram.die.has(DW_AT_external));

@@ -1,0 +1,50 @@
+// What own code is going to do, or has been written to do, as far as reading it in order tells.
+#pragma once
+
+#include <algorithm>
+
+#include "lib/program/program.h"
+
+namespace framewalk {
+
+inline const Function& function_of(const Program& program, SiteId site) {
+  return program.functions()[program.sites()[site].function];
+}
+
+// Whether any instruction of the function that `site` is in passes the test.
+template <typename Test>
+bool function_has(const Program& program, SiteId site, Test test) {
+  const Rows sites = function_of(program, site).sites;
+  for (SiteId other = sites.first; other < sites.first + sites.count; other++) {
+    if (test(program.instruction(other))) return true;
+  }
+  return false;
+}
+
+// The first instruction after `site` that passes the test, falling through branches. There is
+// none past a call, a jump, a `ret` or the function's end.
+template <typename Test>
+SiteId find_ahead(const Program& program, SiteId site, Test test) {
+  const Rows sites = function_of(program, site).sites;
+  for (SiteId next = site + 1; next < sites.first + sites.count; next++) {
+    const Instruction& instruction = program.instruction(next);
+    if (test(instruction)) return next;
+    if (instruction.kind == InstructionKind::call || instruction.kind == InstructionKind::jump ||
+        instruction.kind == InstructionKind::ret) {
+      break;
+    }
+  }
+  return no_row;
+}
+
+inline bool moves_stack(const Instruction& instruction) {
+  return instruction.writes.has(Register::sp);
+}
+
+// An operand that reaches into the frame by a fixed offset.
+inline bool is_frame_operand(const Operand& operand) {
+  return operand.exists() && operand.index == Register::none &&
+         (operand.base == Register::bp || operand.base == Register::sp);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,233 @@
+// bad-access, misaligned-access, bad-instruction and divide-error: what an exception means.
+
+#include "lib/checks/crash.h"
+#include "lib/frames/call_tracking.h"
+#include "lib/frames/frame.h"
+#include "lib/run/operands.h"
+
+namespace framewalk {
+namespace {
+
+// Intel SDM volume 3, table 6-1.
+enum class Fault : uint8_t {
+  divide = 0,
+  breakpoint = 3,
+  stack_segment = 12,
+  protection = 13,
+  page = 14,
+  x87 = 16,
+  alignment = 17,
+  simd = 19,
+};
+
+constexpr Address null_page = 4096;
+
+const Instruction& faulting_instruction(const Run& run) {
+  return run.program().instruction(run.state().record);
+}
+
+Range range_of(const Run& run, const Operand& operand) {
+  return framewalk::range_of(run, faulting_instruction(run), operand, run.registers());
+}
+
+Finding describe_division(const Run& run) {
+  const Instruction& instruction = faulting_instruction(run);
+  const Abi& abi = run.abi();
+  const Range memory = range_of(run, instruction.read);
+  const Word divisor = memory.empty()
+                           ? run.registers()[instruction.destination]
+                           : read_number(run, memory.low, instruction.read.size).value_or(0);
+  Finding finding = begin_crash(run, FindingKind::divide_error);
+  finding.marked_memory = memory;
+  if (divisor == 0) {
+    finding.marked_register = instruction.destination;
+    finding.message.add("{} divides by zero.", crash_subject(run));
+    finding.cure.add("Test the divisor before you divide.");
+    return finding;
+  }
+  const Register high = instruction.reads.has(Register::dx) ? Register::dx : Register::ax;
+  finding.marked_register = high;
+  finding.message.add("The quotient of this division does not fit in its register. ");
+  if (high == Register::ax) {
+    finding.message.add(
+        "A division by a byte divides AX, which is {}, and AL must hold the result.",
+        address_text(truncate(run.registers()[high], 2)));
+    finding.cure.add("Clear AH first, or divide by a wider register.");
+    return finding;
+  }
+  finding.message.add("The dividend is the pair {}:{}, which holds {}:{}; the divisor is {}.",
+                      abi.name_of(high), abi.name_of(Register::ax),
+                      address_text(run.registers()[high]),
+                      address_text(run.registers()[Register::ax]), address_text(divisor));
+  finding.cure.add(
+      "Set the upper half first: `xor edx, edx` before div, `cdq` or `cqo` before idiv. The most "
+      "negative integer cannot be divided by -1.");
+  return finding;
+}
+
+Finding describe_float_exception(const Run& run) {
+  Finding finding = begin_crash(run, FindingKind::divide_error);
+  finding.message.add("{} met a floating-point exception that the program has unmasked.",
+                      crash_subject(run));
+  finding.cure.add("Test the operands first, or leave the exception masked.");
+  return finding;
+}
+
+Finding describe_bad_instruction(const Run& run, Fault fault) {
+  const SiteId site = run.next_site();
+  const Phrase subject =
+      site == no_row ? crash_subject(run)
+                     : Phrase("`{}`", run.program().text(run.program().sites()[site].intel));
+  Finding finding = begin_crash(run, FindingKind::bad_instruction);
+  if (fault == Fault::protection) {
+    finding.message.add("{} needs the kernel's privileges, and a program runs in ring 3.", subject);
+    finding.cure.add(
+        "Ask the kernel with a system call; to stop, call exit. The interrupts of DOS and the "
+        "BIOS do not exist under Linux.");
+  } else if (fault == Fault::breakpoint) {
+    finding.message.add("{} is a breakpoint, which ends a program that no debugger holds.",
+                        subject);
+    finding.cure.add("Remove it.");
+  } else {
+    finding.message.add("The CPU refused to run {} (exception {}).", subject,
+                        run.state().ending.vector);
+    finding.cure.add(
+        "Keep data out of the path of the code. A compiler puts `ud2` where the behaviour is "
+        "undefined, as after a null pointer is used or a return is missing.");
+  }
+  return finding;
+}
+
+Range misaligned_operand(const Run& run, Fault fault) {
+  const Instruction& instruction = faulting_instruction(run);
+  if (fault != Fault::alignment && !instruction.traits.has(Trait::needs_alignment)) return {};
+  const Range range =
+      range_of(run, instruction.write.exists() ? instruction.write : instruction.read);
+  return range.empty() || range.low % range.size() == 0 ? Range{} : range;
+}
+
+Finding describe_misalignment(const Run& run, Range operand) {
+  const Abi& abi = run.abi();
+  Finding finding = begin_crash(run, FindingKind::misaligned_access);
+  finding.marked_memory = operand;
+  finding.message.add("{} needs an address that is a multiple of {}, and {} is {} past one.",
+                      crash_subject(run), operand.size(), address_text(operand.low),
+                      Count{operand.low % operand.size(), "byte"});
+  const Frame frame = innermost_own_frame(run);
+  const Word excess = frame.memory.low % abi.call_alignment;
+  if (!frame.innermost && excess != 0) {
+    finding.message.add(" At the call, {} was no multiple of {}.", abi.sp_name(),
+                        abi.call_alignment);
+    finding.cure.add("Subtract {} more from {} before the call, and add it back afterwards.",
+                     excess, abi.sp_name());
+  } else {
+    finding.cure.add(
+        "Align the operand, or use an unaligned move such as movups. On entry to a function, {} "
+        "is {} below a multiple of {}.",
+        abi.sp_name(), Count{abi.word_size, "byte"}, abi.call_alignment);
+  }
+  return finding;
+}
+
+// Where the address came from, if that can be told.
+void add_origin(const Run& run, const Operand& operand, Address address, Finding& finding) {
+  constexpr uint32_t arguments_to_try = 6;
+  constexpr uint32_t nearby = 64;  // String functions round a pointer down to read in blocks.
+  if (run.next_site() == no_row) {
+    for (uint32_t index = 0; index < arguments_to_try && address >= null_page; index++) {
+      const Word argument = library_argument(run, index).value_or(0);
+      if (argument - address >= nearby) continue;
+      return finding.message.add(" Argument {} of the call is {}.", index + 1,
+                                 address_text(argument));
+    }
+  } else if (operand.base != Register::none) {
+    finding.marked_register = operand.base;
+    finding.message.add(" The address comes from {}, which holds {}.",
+                        run.abi().name_of(operand.base),
+                        address_text(run.registers()[operand.base]));
+  }
+}
+
+Finding describe_bad_access(const Run& run, Fault fault) {
+  const Instruction& instruction = faulting_instruction(run);
+  const Range read = range_of(run, instruction.read);
+  const bool writes =
+      instruction.write.exists() && (read.empty() || read_number(run, read.high - 1, 1));
+  const Operand& operand = writes ? instruction.write : instruction.read;
+  const Address address =
+      fault == Fault::page ? run.state().ending.address : range_of(run, operand).low;
+
+  Finding finding = begin_crash(run, FindingKind::bad_access);
+  finding.message.add("{} tried to {} {}", crash_subject(run), writes ? "write to" : "read from",
+                      address_text(address));
+  if (address < null_page) {
+    finding.message.add(": a null pointer, or a small number used as an address.");
+    finding.cure.add("Give the pointer an address before it is used, and test it for null.");
+  } else if (writes && read_number(run, address, 1)) {
+    finding.message.add(", which is read-only: code, a constant or a string literal.");
+    finding.cure.add("Keep what you change in an array, or in .data or .bss.");
+  } else {
+    finding.message.add(", where the program has no memory.");
+    finding.cure.add("Check the pointer and the index, and that no value is used as an address.");
+  }
+  add_origin(run, operand, address, finding);
+  return finding;
+}
+
+Finding describe_jump(const Run& run, Deed cause, std::optional<Word> target) {
+  Finding finding = begin_finding(run, FindingKind::bad_access, Severity::error, cause);
+  const bool is_data = target && read_number(run, *target, 1);
+  finding.message.add("Control went from here to {}, {}.", address_text(target.value_or(0)),
+                      is_data ? "which holds no instruction" : "where the program has no memory");
+  finding.cure.add("Check where the target comes from: a function pointer, a table or the stack.");
+  return finding;
+}
+
+// In long mode, a transfer to an address that cannot exist faults before it is made.
+std::optional<Word> impossible_target(const Run& run) {
+  const Instruction& instruction = faulting_instruction(run);
+  if (instruction.kind != InstructionKind::ret && !instruction.traits.has(Trait::indirect)) {
+    return std::nullopt;
+  }
+  if (!instruction.read.exists()) return run.registers()[instruction.destination];
+  return read_word(run, range_of(run, instruction.read).low);
+}
+
+}  // namespace
+
+Phrase crash_subject(const Run& run) {
+  const std::string_view callee = library_function(run);
+  return callee.empty() ? Phrase("This instruction") : Phrase("{}, called here,", callee);
+}
+
+Finding describe_fault(const Run& run) {
+  const auto fault = static_cast<Fault>(run.state().ending.vector);
+  if (fault == Fault::divide) return describe_division(run);
+  if (fault == Fault::x87 || fault == Fault::simd) return describe_float_exception(run);
+  if (fault == Fault::page) {
+    return has_overflowed(run) ? describe_overflow(run) : describe_bad_access(run, fault);
+  }
+  const Instruction& instruction = faulting_instruction(run);
+  const bool is_about_an_address =
+      (fault == Fault::protection || fault == Fault::stack_segment || fault == Fault::alignment) &&
+      instruction.kind != InstructionKind::privileged;
+  if (!is_about_an_address) return describe_bad_instruction(run, fault);
+  if (const Range operand = misaligned_operand(run, fault); !operand.empty()) {
+    return describe_misalignment(run, operand);
+  }
+  if (const std::optional<Word> target = impossible_target(run)) {
+    return describe_jump(run, {run.step_number(), run.shown_site()}, target);
+  }
+  return instruction.read.exists() || instruction.write.exists()
+             ? describe_bad_access(run, fault)
+             : describe_bad_instruction(run, fault);
+}
+
+Finding describe_wild_jump(const Run& run) {
+  const State& state = run.state();
+  const bool own_code_jumped = state.last.site != no_row && state.last.number + 1 == state.steps;
+  return describe_jump(run, {state.steps - 1, own_code_jumped ? state.last.site : state.site},
+                       state.registers.ip);
+}
+
+}  // namespace framewalk

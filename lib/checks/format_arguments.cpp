@@ -1,0 +1,159 @@
+// missing-argument and vector-count-unset: a format asks for more than its caller has passed.
+
+#include "lib/checks/checks.h"
+#include "lib/checks/format_string.h"
+#include "lib/checks/reporting.h"
+
+namespace framewalk {
+namespace {
+
+// Hands out the places of a call's arguments in order, as the ABI does.
+class ArgumentPlaces {
+ public:
+  struct Place {
+    Register holder = Register::none;
+    Range memory;  // Empty for a register; both are empty for an XMM register.
+  };
+
+  explicit ArgumentPlaces(const Run& run) : abi_(run.abi()), stack_(run.registers().sp()) {}
+
+  Place take(uint32_t size, bool is_real) {
+    if (is_real && size <= abi_.word_size && vectors_ < abi_.xmm_arguments) {
+      vectors_++;
+      return {};
+    }
+    if (!is_real && registers_ < abi_.arguments.size()) return {abi_.arguments[registers_++], {}};
+    if (size == abi_.call_alignment) stack_ = align_up(stack_, size);
+    stack_ += size;
+    return {Register::none, {stack_ - size, stack_}};
+  }
+  Place take_word() { return take(abi_.word_size, false); }
+  uint32_t vectors() const { return vectors_; }
+
+ private:
+  const Abi& abi_;
+  Address stack_;
+  uint32_t registers_ = 0;
+  uint32_t vectors_ = 0;
+};
+using ArgumentPlace = ArgumentPlaces::Place;
+
+// What the slot is instead, or nothing if it may well be an argument.
+std::optional<Phrase> other_use_of(const Run& run, Address slot) {
+  const State& state = run.state();
+  const Call& call = state.call;
+  const MemoryCell& cell = cell_at(run, slot);
+  if (state.depth > 0 && slot >= call.return_slot) return Phrase("the return address");
+  if (state.stack == 0 && slot == state.arguments) return Phrase("argc");
+  if (!written_since(run, {slot, slot + run.abi().word_size}, call.began)) {
+    return Phrase("a leftover on the stack");
+  }
+  // A register that came from the caller, and has not been changed, may be pushed as an argument.
+  if (cell.purpose == Purpose::save && call.saved.has(cell.source) &&
+      call.written.has(cell.source)) {
+    return Phrase("the saved {}", run.abi().name_of(cell.source));
+  }
+  return std::nullopt;
+}
+
+// False if the argument is there.
+bool report_if_missing(Run& run, const Step& step, const ArgumentPlace& place,
+                       std::string_view wanted) {
+  const Abi& abi = run.abi();
+  std::optional<Phrase> instead;
+  Address slot = place.memory.low;
+  for (; slot < place.memory.high && !(instead = other_use_of(run, slot)); slot += abi.word_size) {
+  }
+  const bool register_is_unset =
+      place.holder != Register::none && !run.state().checks.set.has(place.holder);
+  if (!instead && !register_is_unset) return false;
+  if (!is_news(run, FindingKind::missing_argument, step.site)) return true;
+
+  const std::string_view callee = function_name_at(run, step.after.ip);
+  Finding finding = begin_finding(run, FindingKind::missing_argument, Severity::warning, step.site);
+  if (instead) {
+    finding.marked_memory = {slot, slot + abi.word_size};
+    finding.message.add(
+        "{} needs {} for {}, and the call passes only {} on the stack. It will take {}.", callee,
+        Count{place.memory.high - step.before.sp(), "byte"}, wanted, slot - step.before.sp(),
+        *instead);
+  } else {
+    finding.marked_register = place.holder;
+    finding.message.add("{} takes {} from {}, and {} has not set it for this call.", callee, wanted,
+                        abi.name_of(place.holder), function_name_of(run, step.site));
+  }
+  if (!is_assembly(run.program(), step.site)) {
+    finding.cure.add("Pass one argument of the right type for each conversion in the format.");
+  } else if (abi.arguments.empty()) {
+    finding.cure.add(
+        "Push a value for each conversion, the last one first, and then the format. "
+        "A double takes 8 bytes.");
+  } else {
+    finding.cure.add(
+        "Before each call, put its arguments in RDI, RSI, RDX, RCX, R8 and R9, in that "
+        "order. Only further ones are pushed.");
+  }
+  report(run, finding);
+  return true;
+}
+
+void check_vector_count(Run& run, const Step& step, uint32_t needed) {
+  const Word count = truncate(step.before[Register::ax], 1);
+  const bool is_set = run.state().checks.story_of(Register::ax).set_at != no_row;
+  if (needed == 0 || !is_assembly(run.program(), step.site) || (is_set && count >= needed) ||
+      !is_news(run, FindingKind::vector_count_unset, step.site)) {
+    return;
+  }
+  Finding finding =
+      begin_finding(run, FindingKind::vector_count_unset, Severity::warning, step.site);
+  finding.marked_register = Register::ax;
+  finding.message.add(
+      "The format makes {} take {} from XMM registers, and AL must say how many are used. ",
+      function_name_at(run, step.after.ip), Count{needed, "number"});
+  finding.message.add("{} {}.",
+                      is_set ? "AL is" : "AL was not set for this call, and happens to be", count);
+  finding.cure.add("Put `mov eax, {}` before the call.", needed);
+  report(run, finding);
+}
+
+Text<256> read_format(const Run& run, Address address) {
+  Text<256> format;
+  for (uint32_t before = no_row; format.size() != before; address++) {
+    before = format.size();
+    const Word letter = read_number(run, address, 1).value_or(0);
+    if (letter != 0)
+      format.append(letter >= ' ' && letter <= '~' ? static_cast<char>(letter) : '?');
+  }
+  return format;
+}
+
+}  // namespace
+
+void check_format_arguments(Run& run, const Step& step) {
+  const Program& program = run.program();
+  const FunctionId target = program.sites()[step.site].target;
+  const std::optional<FormatFunction> function = format_function(
+      program.function_name(target != no_row ? target : program.function_at(step.after.ip)));
+  if (!function || step.before.sp() % run.abi().word_size != 0) return;
+
+  ArgumentPlaces places(run);
+  for (uint32_t index = 0; index < function->format_index; index++) places.take_word();
+  const ArgumentPlace place = places.take_word();
+  if (report_if_missing(run, step, place, "its format")) return;
+  const Text<256> format =
+      read_format(run, place.memory.empty() ? step.before[place.holder]
+                                            : read_word(run, place.memory.low).value_or(0));
+
+  std::string_view rest = format;
+  while (const auto conversion = next_conversion(rest, function->style, run.abi())) {
+    for (uint32_t star = 0; star < conversion->stars; star++) {
+      if (report_if_missing(run, step, places.take_word(), conversion->text)) return;
+    }
+    if (conversion->size == 0) continue;
+    const ArgumentPlace value = places.take(conversion->size, conversion->is_real);
+    if (report_if_missing(run, step, value, conversion->text)) return;
+  }
+  check_vector_count(run, step, places.vectors());
+}
+
+}  // namespace framewalk

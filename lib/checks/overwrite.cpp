@@ -1,0 +1,185 @@
+// return-address-overwritten and frame-pointer-overwritten: a write over what links two frames.
+
+#include <algorithm>
+
+#include "lib/checks/checks.h"
+#include "lib/checks/code_shape.h"
+#include "lib/checks/reporting.h"
+#include "lib/frames/stacks.h"
+#include "lib/variables/lookup.h"
+
+namespace framewalk {
+namespace {
+
+struct Write {
+  Range range;
+  Bytes bytes;
+};
+
+// `lock or [esp], 0` is a fence, and a stack may be copied back over itself.
+bool changes_nothing(const Run& run, const Write& write, Range slot) {
+  if (!write.range.covers(slot)) return false;
+  Word value = 0;
+  std::ranges::copy(
+      write.bytes.subspan(static_cast<size_t>(slot.low - write.range.low), run.abi().word_size),
+      mutable_bytes_of(value).begin());
+  return read_word(run, slot.low) == value;
+}
+
+// After a tail call the slot still looks saved, though the function that saved it has popped it.
+bool keeps_saved_bp(const Run& run, const Frame& frame, const MemoryCell& cell) {
+  const Call& call = frame.call;
+  return frame.own() && call.saved.has(Register::bp) && call.written.has(Register::bp) &&
+         cell.purpose == Purpose::save && cell.stamp() > call.began &&
+         (is_assembly(run.program(), frame.site) ||
+          function_name_of(run, cell.site) == function_name_of(run, frame.site));
+}
+
+// Where the writer was pointed: the library's first arguments, or the start of an indexed array.
+std::optional<Word> starting_point(const Run& run, uint32_t index) {
+  if (run.next_site() == no_row) return library_argument(run, index);
+  const Operand& operand = run.program().instruction(run.state().record).write;
+  if (index != 0 || operand.index == Register::none) return std::nullopt;
+  return (run.registers()[operand.base] + static_cast<Word>(int64_t{operand.displacement})) &
+         run.abi().word_mask;
+}
+
+// How sure we are that the write has run out of this variable; 0 if it has not.
+uint32_t suspicion(const Run& run, const Holder& holder, Address slot) {
+  constexpr uint32_t pointers_to_try = 4;
+  const Range memory = holder.memory();
+  if (memory.empty() || memory.high > slot) return 0;
+  for (uint32_t index = 0; index < pointers_to_try; index++) {
+    if (memory.contains(starting_point(run, index).value_or(0))) return 3 + pointers_to_try - index;
+  }
+  if (run.program().types()[holder.variable->type].kind != TypeKind::array) return 0;
+  return cell_at(run, memory.high - 1).site == run.shown_site() ? 2 : 1;
+}
+
+std::optional<Holder> overrun_variable(const Run& run, const Frame& frame, Address slot) {
+  std::optional<Holder> best;
+  uint32_t best_score = 0;
+  uint32_t candidates = 0;
+  for (const Variable& variable : variables_of(run, frame)) {
+    if (variable.name.length == 0 || variable.type == no_row) continue;
+    const std::optional<Holder> holder = locate(run, frame, variable);
+    const uint32_t score = holder ? suspicion(run, *holder, slot) : 0;
+    if (score == 0) continue;
+    candidates++;
+    if (score > best_score || (score == best_score && holder->place.value < best->place.value)) {
+      best = holder;
+      best_score = score;
+    }
+  }
+  return best_score > 1 || candidates == 1 ? best : std::nullopt;
+}
+
+// Assembly has no variables, but a frame pointer that it may have counted wrongly from.
+void explain_offset(const Run& run, const Frame& frame, Range slot, Finding& finding) {
+  const Abi& abi = run.abi();
+  const Operand& operand = run.program().instruction(run.state().record).write;
+  if (run.next_site() == no_row || !frame.innermost || !is_frame_operand(operand)) {
+    return finding.cure.add("Make the buffer larger, or stop the write at its end.");
+  }
+  finding.message.add(" It lies at {}.", operand_text(run, operand.base, slot.low));
+  if (operand.base == Register::bp) {
+    finding.cure.add("Locals start at [{}-{}], and arguments on the stack at [{}+{}].",
+                     abi.lower_name_of(Register::bp), abi.word_size,
+                     abi.lower_name_of(Register::bp), 2 * abi.word_size);
+  } else {
+    finding.cure.add("Make room by subtracting from {}, and keep the write inside that room.",
+                     abi.sp_name());
+  }
+}
+
+void report_overwrite(Run& run, FindingKind kind, const Frame& frame, const Write& write,
+                      Range slot) {
+  CheckState& checks = run.state().checks;
+  const SiteId site = run.shown_site();
+  if (const uint32_t known = finding_on_line(run, kind, site); known != no_row) {
+    return is_derailed(run) ? void() : derail(run, known);
+  }
+  // An overrun reaches both links. A stray write after some other error is that error's doing.
+  if (is_derailed(run) && finding_at(run, checks.derailed_by).site != site) return;
+
+  const Program& program = run.program();
+  const bool hits_return = kind == FindingKind::return_address_overwritten;
+  const std::string_view callee = library_function(run);
+  Finding finding = begin_finding(run, kind, Severity::error, site);
+  finding.marked_memory = slot;
+  finding.message.add(
+      "{} overwrites the {}{} of {}, which led back to {}.", callee.empty() ? "This" : callee,
+      hits_return ? "return address" : "saved ", hits_return ? "" : run.abi().bp_name(),
+      program.function_name(frame.function),
+      frame.depth > 0 ? function_name_at(run, frame.call.return_address - 1) : "no caller");
+  const std::optional<Holder> holder = overrun_variable(run, frame, slot.low);
+  if (holder) {
+    const std::string_view name = program.text(holder->variable->name);
+    finding.message.add(" {} has {}, and this write reaches {} past its end.", name,
+                        Count{holder->size, "byte"},
+                        Count{write.range.high - holder->memory().high, "byte"});
+    finding.cure.add("Make {} larger, or stop the write at its end.", name);
+  } else {
+    explain_offset(run, frame, slot, finding);
+  }
+  const uint32_t index = report(run, finding);
+  if (holder && hits_return) checks.overrun = {holder->memory().high, frame.call.began, index};
+
+  // A library's block copy may reach the return address first, and that explains more.
+  const bool adds_little = !hits_return && is_derailed(run);
+  if (!adds_little) derail(run, index);
+}
+
+void check_cell(Run& run, const Write& write, Address address) {
+  const std::optional<uint32_t> stack = stack_holding(run, address);
+  if (!stack) return;
+  const Frame frame = frame_holding(run, *stack, address);
+  const uint32_t word_size = run.abi().word_size;
+  const Range return_slot{frame.call.return_slot, frame.call.return_slot + word_size};
+  const Range saved_bp{frame.call.saved_bp_slot, frame.call.saved_bp_slot + word_size};
+  if (frame.depth > 0 && return_slot.contains(address)) {
+    // The unwinder enters a handler by putting its address in place of a return address.
+    const bool unwinding = run.next_site() == no_row &&
+                           function_name_at(run, run.registers().ip).starts_with("_Unwind_");
+    if (unwinding || frame.call.is(CallTrait::detached) ||
+        changes_nothing(run, write, return_slot)) {
+      return;
+    }
+    report_overwrite(run, FindingKind::return_address_overwritten, frame, write, return_slot);
+  } else if (saved_bp.contains(address) && keeps_saved_bp(run, frame, cell_at(run, address)) &&
+             !changes_nothing(run, write, saved_bp)) {
+    report_overwrite(run, FindingKind::frame_pointer_overwritten, frame, write, saved_bp);
+  }
+}
+
+}  // namespace
+
+void check_overwrite(Run& run, Range range, Bytes bytes) {
+  if (!run.state().started) return;
+  for (Address at = align_down(range.low, MemoryCell::size); at < range.high;
+       at += MemoryCell::size) {
+    if (holds_link(cell_at(run, at))) check_cell(run, {range, bytes}, std::max(at, range.low));
+  }
+}
+
+// The finding was made when the write reached the return address. It may have gone further.
+void measure_overrun(Run& run) {
+  const Overrun overrun = run.state().checks.overrun;
+  const State& state = run.state();
+  if (overrun.finding == no_row || (!state.ended() && state.call.began != overrun.frame_began)) {
+    return;
+  }
+  run.state().checks.overrun = {};
+  Finding finding = finding_at(run, overrun.finding);
+  Address end = finding.marked_memory.low;
+  for (; cell_at(run, end).site == finding.site && cell_at(run, end).purpose == Purpose::store &&
+         cell_at(run, end).stamp() > overrun.frame_began;
+       end += MemoryCell::size) {
+  }
+  if (end <= finding.marked_memory.high) return;
+  finding.consequence.add("The overrun went on for about {} in all.",
+                          Count{end - overrun.start, "byte"});
+  rewrite_finding(run, overrun.finding, finding);
+}
+
+}  // namespace framewalk

@@ -1,0 +1,172 @@
+#include "lib/checks/reporting.h"
+
+#include "lib/frames/call_tracking.h"
+#include "lib/frames/frame.h"
+#include "lib/linux/system_calls.h"
+
+namespace framewalk {
+namespace {
+
+bool share_a_line(const Program& program, SiteId one, SiteId other) {
+  if (one == other) return true;
+  if (one == no_row || other == no_row) return false;
+  const Site& first = program.sites()[one];
+  const Site& second = program.sites()[other];
+  return first.line != 0 && first.line == second.line && first.file == second.file;
+}
+
+template <typename Field>
+Field field_of_finding(const Run& run, uint32_t index, size_t offset) {
+  Field field{};
+  run.store().read(Table::findings, index * sizeof(Finding) + offset, mutable_bytes_of(field));
+  return field;
+}
+
+// From the library function that own code called, if any, out to the first frame of own code.
+void add_frames(const Run& run, Finding& finding) {
+  const uint32_t own = innermost_own_frame(run).depth;
+  const uint32_t innermost = std::min(own + 1, run.state().depth);
+  finding.frame_count = innermost - std::min(own, outermost_own_frame(run).depth) + 1;
+  for (uint32_t index = 0; index < finding.frame_count && index < finding.frames.size(); index++) {
+    const Frame frame = frame_at(run, innermost - index);
+    finding.frames[index] = {frame.function, frame.site};
+  }
+
+  // The cause lies in the past, or control has left the code: show the frame where it was.
+  if (finding.site == no_row) return;
+  const FunctionId function = run.program().sites()[finding.site].function;
+  Caller& top = finding.frames[0];
+  if (top.function == function || top.function == no_row) top = {function, finding.site};
+}
+
+}  // namespace
+
+uint32_t finding_on_line(const Run& run, FindingKind kind, SiteId site) {
+  for (uint32_t index = run.state().finding_count; index-- > 0;) {
+    if (field_of_finding<FindingKind>(run, index, offsetof(Finding, kind)) == kind &&
+        share_a_line(run.program(), site,
+                     field_of_finding<SiteId>(run, index, offsetof(Finding, site)))) {
+      return index;
+    }
+  }
+  return no_row;
+}
+
+bool is_news(const Run& run, FindingKind kind, SiteId site) {
+  return !is_derailed(run) && run.state().finding_count < max_findings &&
+         finding_on_line(run, kind, site) == no_row;
+}
+
+Finding begin_finding(const Run& run, FindingKind kind, Severity severity, Deed cause) {
+  const State& state = run.state();
+  Finding finding;
+  finding.kind = kind;
+  finding.severity = severity;
+  finding.site = cause.site;
+  finding.step = cause.step;
+  finding.noticed = state.ended() ? state.steps : state.steps + 1;
+  add_frames(run, finding);
+  return finding;
+}
+
+Finding begin_finding(const Run& run, FindingKind kind, Severity severity, SiteId site) {
+  return begin_finding(run, kind, severity, Deed{run.step_number(), site});
+}
+
+// Notes may take only part of the list, and warnings a larger part, so that errors find room.
+uint32_t report(Run& run, const Finding& finding) {
+  State& state = run.state();
+  const uint32_t room = finding.severity == Severity::note      ? max_findings / 2
+                        : finding.severity == Severity::warning ? max_findings * 3 / 4
+                                                                : max_findings;
+  if (state.finding_count >= room && !state.ended()) return no_row;
+  const uint32_t index = state.finding_count++;
+  rewrite_finding(run, index, finding);
+  if (finding.severity != Severity::note) state.alarms++;
+  if (finding.severity == Severity::warning) {
+    state.checks.warning = {id_of_call(run, innermost_own_frame(run).depth), index};
+  }
+  return index;
+}
+
+void rewrite_finding(Run& run, uint32_t index, const Finding& finding) {
+  run.store().write(Table::findings, index * sizeof finding, bytes_of(finding));
+}
+
+void derail(Run& run, uint32_t finding) {
+  if (finding == no_row) return;
+  run.state().checks.derailed = run.state().stamp();
+  run.state().checks.derailed_by = finding;
+}
+
+CallId id_of_call(const Run& run, uint32_t depth) {
+  return {call_at(run, run.state().stack, depth).began, depth};
+}
+
+bool is_in_progress(const Run& run, CallId call) {
+  return call.depth <= run.state().depth && id_of_call(run, call.depth) == call;
+}
+
+std::string_view function_name_of(const Run& run, SiteId site) {
+  return run.program().function_name(site == no_row ? no_row
+                                                    : run.program().sites()[site].function);
+}
+
+std::string_view function_name_at(const Run& run, Address address) {
+  return run.program().function_name(run.program().function_at(address));
+}
+
+Phrase address_text(Word value) { return Phrase("0x{}", Hex{value}); }
+
+Phrase operand_text(const Run& run, Register base, Address address) {
+  const int64_t offset = sign_extend(address - run.registers()[base], run.abi().word_size);
+  const std::string_view name = run.abi().lower_name_of(base);
+  return offset == 0 ? Phrase("[{}]", name) : Phrase("[{}{}]", name, Signed{offset});
+}
+
+std::string_view exit_instructions(const Run& run) {
+  return &run.abi() == &cdecl_abi
+             ? "the exit system call: EAX = 1, EBX = the exit code, `int 0x80`"
+             : "the exit system call: RAX = 60, RDI = the exit code, `syscall`";
+}
+
+Phrase place_text(const Run& run, SiteId site, SiteId from) {
+  const Program& program = run.program();
+  if (site == no_row) return Phrase("the program's start");
+  const Site& place = program.sites()[site];
+  Phrase text;
+  if (place.line == 0) {
+    append_place(text.writer(), program, place.address);
+  } else if (from != no_row && program.sites()[from].file == place.file) {
+    text.add("line {}", place.line);
+  } else {
+    std::string_view file = program.text(program.files()[place.file].name);
+    file.remove_prefix(file.rfind('/') + 1);
+    text.add("{}:{}", file, place.line);
+  }
+  return text;
+}
+
+std::string_view library_function(const Run& run) {
+  if (run.next_site() != no_row || run.state().site == no_row) return {};
+  const FunctionId target = run.program().sites()[run.state().site].target;
+  if (target != no_row) return run.program().function_name(target);
+  return function_name_at(run, run.state().checks.callee);
+}
+
+std::optional<Word> library_argument(const Run& run, uint32_t index) {
+  const Abi& abi = run.abi();
+  const LastOwnStep& last = run.state().last;
+  if (last.site == no_row || last.site != run.state().site) return std::nullopt;
+  if (index < abi.arguments.size()) return last.before[abi.arguments[index]];
+  const bool called = run.program().instruction(last.site).kind == InstructionKind::call;
+  const size_t slot = index - abi.arguments.size() + (called ? 0 : 1);
+  return read_word(run, last.before.sp() + slot * abi.word_size);
+}
+
+std::string_view system_call_of(const Instruction& instruction, const Registers& registers) {
+  return system_call_name(system_call_abi(instruction),
+                          truncate(registers[Register::ax], sizeof(uint32_t)));
+}
+
+}  // namespace framewalk

@@ -1,0 +1,166 @@
+// stack-unbalanced and no-caller: a `ret` that does not take its function's return address.
+
+#include "lib/checks/checks.h"
+#include "lib/checks/code_shape.h"
+#include "lib/checks/reporting.h"
+#include "lib/frames/call_tracking.h"
+
+namespace framewalk {
+namespace {
+
+// `push target` and `ret`. A saved register that happens to point at code is no target.
+bool is_jump(const Run& run, Word target) {
+  const State& state = run.state();
+  const MemoryCell& cell = cell_at(run, state.registers.sp());
+  const bool just_pushed = cell.stamp() == state.steps;
+  return run.program().is_code(target) && cell.author == Author::own_code &&
+         cell.fresh_since(state.call.began) != 0 && cell.purpose != Purpose::call &&
+         (cell.purpose != Purpose::save || just_pushed);
+}
+
+// The call that this `ret` was written to end, if the stack pointer has already risen past it.
+const Call* abandoned_call(const Run& run) {
+  const State& state = run.state();
+  const Program& program = run.program();
+  const DroppedCall& dropped = state.dropped;
+  if (dropped.by == no_row || dropped.when <= state.call.began) return nullptr;
+  const FunctionId function = program.sites()[run.next_site()].function;
+  if (program.function_at(dropped.call.entry) != function) return nullptr;
+  const bool is_recursion = program.function_at(state.call.entry) == function;
+  if (is_recursion && dropped.when != state.call.resumed) return nullptr;
+
+  // `call .next`, some data, `.next: pop ecx` fetches an address, and is no call at all.
+  const bool fetched_address = dropped.when == dropped.call.began + 1 &&
+                               program.instruction(dropped.by).kind == InstructionKind::pop;
+  const bool lands_well = state.registers.sp() == state.call.return_slot;
+  if (lands_well && (fetched_address || !is_assembly(program, dropped.by))) return nullptr;
+  return &dropped.call;
+}
+
+void explain_leftover(const Run& run, const Call& call, Finding& finding) {
+  const Abi& abi = run.abi();
+  const Address sp = run.registers().sp();
+  const MemoryCell& cell = cell_at(run, sp);
+  const Count excess{call.return_slot - sp, "byte"};
+  const Phrase place = place_text(run, cell.site, finding.site);
+  finding.message.add(" {} is {} too low", abi.sp_name(), excess);
+  const bool was_pushed = cell.fresh_since(call.began) != 0 && cell.author == Author::own_code &&
+                          cell.purpose != Purpose::store && cell.purpose != Purpose::call;
+  if (!was_pushed) {
+    finding.message.add(": room that was made on the stack was never given back.");
+  } else if (cell.source != Register::none) {
+    finding.message.add(": the {} pushed at {} is still on the stack.", abi.name_of(cell.source),
+                        place);
+  } else {
+    finding.message.add(": the value pushed at {} is still on the stack.", place);
+  }
+  finding.cure.add(
+      "Before ret, undo every push with a pop, and remove the arguments of each call: {} {} left.",
+      excess, excess.value == 1 ? "is" : "are");
+}
+
+void explain_surplus(const Run& run, const Call& call, Finding& finding) {
+  const State& state = run.state();
+  const Abi& abi = run.abi();
+  const SiteId remover = state.dropped.call.began == call.began ? state.dropped.by : no_row;
+  finding.message.add(" {} is {} too high", abi.sp_name(),
+                      Count{state.registers.sp() - call.return_slot, "byte"});
+  if (remover != no_row) {
+    finding.message.add(": {} took the return address off the stack",
+                        place_text(run, remover, finding.site));
+  }
+  finding.message.add(".");
+  if (const Cleanup& cleanup = state.checks.cleanup; cleanup.caller.began == call.began) {
+    finding.message.add(" Before that, the ret at {} removed {} of arguments.",
+                        place_text(run, cleanup.deed.site, finding.site),
+                        Count{cleanup.bytes, "byte"});
+  }
+  if (remover != no_row && run.program().instruction(remover).traits.has(Trait::loads_stack) &&
+      !call.is(CallTrait::framed)) {
+    finding.cure.add("An epilogue needs its prologue: begin with `push {}` and `mov {}, {}`.",
+                     abi.lower_name_of(Register::bp), abi.lower_name_of(Register::bp),
+                     abi.lower_name_of(Register::sp));
+  } else {
+    finding.cure.add("Remove from the stack only what this function has put there.");
+  }
+}
+
+Finding describe_imbalance(const Run& run, const Call& call, std::optional<Word> target) {
+  const Address sp = run.registers().sp();
+  const std::string_view function = function_name_of(run, run.next_site());
+  const std::string_view caller = function_name_at(run, call.return_address - 1);
+  Finding finding =
+      begin_finding(run, FindingKind::stack_unbalanced, Severity::error, run.next_site());
+  finding.marked_register = Register::sp;
+  if (!target) {
+    finding.message.add("{} cannot return to {}: {} is {}, which is not on the stack.", function,
+                        caller, run.abi().sp_name(), address_text(sp));
+    finding.cure.add("`leave` copies {} to {}, so leave {} as the prologue set it.",
+                     run.abi().bp_name(), run.abi().sp_name(), run.abi().bp_name());
+    return finding;
+  }
+  finding.marked_memory = {sp, sp + run.abi().word_size};
+  if (sp > call.return_slot && cell_at(run, sp).purpose == Purpose::call) {
+    finding.message.add(
+        "{} does not return to {}: this ret takes the return address of an outer "
+        "call.",
+        function, caller);
+  } else {
+    finding.message.add("{} does not return to {}: this ret takes {} for its return address.",
+                        function, caller, address_text(*target));
+  }
+  (sp < call.return_slot ? explain_leftover : explain_surplus)(run, call, finding);
+  return finding;
+}
+
+Finding describe_no_caller(const Run& run, Word target) {
+  const State& state = run.state();
+  const Address sp = state.registers.sp();
+  const std::string_view root = function_name_at(run, state.call.entry);
+  const std::string_view function = function_name_of(run, run.next_site());
+  Finding finding = begin_finding(run, FindingKind::no_caller, Severity::error, run.next_site());
+  finding.marked_memory = {sp, sp + run.abi().word_size};
+  finding.message.add(
+      "Nobody called {}, so there is no return address: this ret takes {}{} for one.", root,
+      sp == state.arguments ? "argc = " : "",
+      sp == state.arguments ? Phrase("{}", target) : address_text(target));
+  if (function != root) {
+    finding.message.add(" Control came into {} without a call.", function);
+  }
+  finding.cure.add("End {} with {}.", root, exit_instructions(run));
+  return finding;
+}
+
+}  // namespace
+
+bool check_return_slot(Run& run) {
+  const State& state = run.state();
+  const Address sp = state.registers.sp();
+  const Call* const abandoned = abandoned_call(run);
+  if (abandoned == nullptr && state.depth > 0 && sp == state.call.return_slot) return false;
+
+  const Call& call = abandoned != nullptr ? *abandoned : state.call;
+  const std::optional<Word> target = read_word(run, sp);
+  const bool is_root = abandoned == nullptr && state.depth == 0;
+  if (target && (*target == call.return_address || is_jump(run, *target)) &&
+      (!is_root || *target != 0)) {
+    return false;
+  }
+  if (is_root && (state.stack != 0 || !target)) return false;  // The first entry to a new stack.
+  if (target && state.stack_count > 1 && run.program().is_code(*target) && abandoned == nullptr &&
+      state.stacks[state.stack].parked > call.began) {
+    return false;
+  }
+  if (is_derailed(run) || (!is_root && blame_cleanup_at_return(run, call.return_slot))) return true;
+
+  const FindingKind kind = is_root ? FindingKind::no_caller : FindingKind::stack_unbalanced;
+  uint32_t index = finding_on_line(run, kind, run.next_site());
+  if (index == no_row) {
+    index = report(
+        run, is_root ? describe_no_caller(run, *target) : describe_imbalance(run, call, target));
+  }
+  derail(run, index);
+  return true;
+}
+
+}  // namespace framewalk
