@@ -1,0 +1,43 @@
+#include "host_tests/bench/workload.h"
+
+#include <ctime>
+
+namespace framewalk {
+namespace {
+
+double processor_seconds_of(pid_t process) {
+  clockid_t clock{};
+  timespec used{};
+  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0) {
+    throw Failure("cannot read QEMU's processor time");
+  }
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
+}  // namespace
+
+Workload::Workload(const std::string& name, WordSize word_size)
+    : built_({.files = {"host_tests/programs/bench/" + name + ".c"}, .word_size = word_size}),
+      machine_({.modules = {{name, built_.bytes()}}, .memory_mib = 512}) {}
+
+const Recording& Workload::start(const std::vector<std::string>& arguments) {
+  const Recording& recording = machine_.load(0, built_.program(), arguments);
+  const Where round = Where::at_address(built_.function("end_of_round").code.low);
+  Mailbox& mailbox = machine_.mailbox();
+  mailbox.goal = Goal::until(recording.present(), round).passing_findings();
+  mailbox.max_steps = UINT64_MAX;
+  mailbox.slice = UINT32_MAX;
+  machine_.ask(Mailbox::Request::run);
+  mailbox.goal = Goal::end(recording.present());
+  return recording;
+}
+
+double Workload::time(Mailbox::Request request, uint32_t steps) {
+  machine_.mailbox().slice = steps;
+  const double before = processor_seconds_of(machine_.qemu_id());
+  machine_.ask(request);
+  if (machine_.mailbox().pause != Pause::out_of_steps) throw Failure("the program stopped early");
+  return processor_seconds_of(machine_.qemu_id()) - before;
+}
+
+}  // namespace framewalk

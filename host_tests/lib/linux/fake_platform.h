@@ -1,0 +1,66 @@
+// A machine for the system calls to act on, with a small program loaded and a recording begun.
+#pragma once
+
+#include <map>
+
+#include "host_tests/support/built_program.h"
+#include "lib/linux/image.h"
+#include "lib/linux/system_call.h"
+
+namespace framewalk {
+
+// It has `text` in read-only memory, and 16 KiB of zeros at `buffer`.
+inline const TestProgram& tiny_program(WordSize size) {
+  const auto build = [](WordSize word_size) {
+    return TestProgram::from_text("tiny.asm", R"(global _start
+_start: ud2
+section .rodata
+text:   db "hello"
+section .bss
+buffer: resb 16384)",
+                                  {.word_size = word_size});
+  };
+  static const std::array built{build(WordSize::bits32), build(WordSize::bits64)};
+  return built[size == WordSize::bits32 ? 0 : 1];
+}
+
+class FakePlatform final : public Platform {
+ public:
+  explicit FakePlatform(const Program& program) : recording(program, arena_, arena_.size() / 8) {
+    const Layout layout = initial_layout(program).value();
+    Registers registers;
+    registers.ip = program.entry();
+    registers[Register::sp] = layout.stack.high;
+    recording.start(registers, {}, layout, {});
+  }
+
+  MutableBytes reach(Address address, Rights needed) override {
+    const Address page = align_down(address, page_size);
+    const Run& run = recording.present();
+    const Rights loaded = rights_of_page(run.program(), run.state().layout, page);
+    if ((protections.contains(page) ? protections[page] : loaded) < needed) return {};
+    const auto [found, is_new] = pages_.try_emplace(page);
+    if (is_new) fill_page(run.program(), page, found->second);
+    return MutableBytes(found->second).subspan(address - page);
+  }
+  void protect_page(Address page, Rights rights) override { protections[page] = rights; }
+  bool release_page(Address page) override { return pages_.erase(page) > 0; }
+  SegmentDescriptor thread_area(uint32_t slot) const override { return gdt.at(slot); }
+  bool set_thread_area(uint32_t slot, SegmentDescriptor descriptor) override {
+    gdt.at(slot) = descriptor;
+    return true;
+  }
+  Nanoseconds uptime() override { return now; }
+
+ private:
+  std::vector<uint8_t> arena_ = std::vector<uint8_t>(16 * mib);
+  std::map<Address, std::array<uint8_t, page_size>> pages_;
+
+ public:
+  Recording recording;
+  std::map<Address, Rights> protections;
+  std::array<SegmentDescriptor, 15> gdt{};
+  Nanoseconds now = 0;
+};
+
+}  // namespace framewalk
