@@ -15,8 +15,8 @@ constexpr uint32_t steps = 10'000'000;
 
 double microseconds_each(int count, const std::function<void()>& work) {
   return 1e6 / count * seconds_taken_by([&] {
-    for (int done = 0; done < count; done++) work();
-  });
+           for (int done = 0; done < count; done++) work();
+         });
 }
 
 // The last step of an epoch is the farthest from a checkpoint, and so the slowest to reach.
@@ -41,7 +41,8 @@ double time_to_draw(const Recording& recording, const Replay& replay) {
 const Benchmark history("history", [](Results& results) {
   for (const char* name : {"fib", "sort", "printf"}) {
     for (const WordSize size : {WordSize::bits32, WordSize::bits64}) {
-      const std::string title = fmt::format("{}{}", name, size == WordSize::bits64 ? ", 64-bit" : "");
+      const std::string title =
+          fmt::format("{}{}", name, size == WordSize::bits64 ? ", 64-bit" : "");
       Workload workload(name, size);
       const Recording& recording = workload.start();
       workload.record(steps);
@@ -56,7 +57,8 @@ const Benchmark history("history", [](Results& results) {
       const auto [jump, draw] =
           interleaved_medians([&] { return time_to_jump(recording, *replay); },
                               [&] { return time_to_draw(recording, *replay); });
-      results.compare("The slowest jumps, " + title + " : a redraw", jump, draw, "us", at_most(100));
+      results.compare("The slowest jumps, " + title + " : a redraw", jump, draw, "us",
+                      at_most(100));
     }
   }
 });

@@ -41,9 +41,12 @@ struct GdbRun {
 
 // Runs the program to the end of its first round, and then gives gdb these commands.
 GdbRun run_gdb(const TestProgram& built, const std::vector<std::string>& commands) {
-  Command gdb{{"gdb", "-batch", "-nx", "-ex", "break end_of_round", "-ex", "run"}, Stream::null,
-              Stream::pipe, Stream::output};
-  for (const std::string& command : commands) gdb.arguments.insert(gdb.arguments.end(), {"-ex", command});
+  Command gdb{{"gdb", "-batch", "-nx", "-ex", "break end_of_round", "-ex", "run"},
+              Stream::null,
+              Stream::pipe,
+              Stream::output};
+  for (const std::string& command : commands)
+    gdb.arguments.insert(gdb.arguments.end(), {"-ex", command});
   gdb.arguments.push_back(built.path());
   const double before = processor_seconds_of_children();
   std::string output = run_command(gdb, std::chrono::minutes(2)).output;
@@ -56,8 +59,10 @@ double gdb_rate(const TestProgram& built) {
   const GdbRun idle = run_gdb(built, {});
   const GdbRun busy = run_gdb(built, {"record full", "continue", "info record"});
   const size_t count = busy.output.find(count_follows);
-  if (count == std::string::npos || busy.output.find("Process record") != std::string::npos) return 0;
-  return std::stod(busy.output.substr(count + count_follows.size())) / (busy.seconds - idle.seconds);
+  if (count == std::string::npos || busy.output.find("Process record") != std::string::npos)
+    return 0;
+  return std::stod(busy.output.substr(count + count_follows.size())) /
+         (busy.seconds - idle.seconds);
 }
 
 const Benchmark rate("steps-rate", [](Results& results) {
@@ -92,9 +97,9 @@ const Benchmark against_gdb("steps-gdb", [](Results& results) {
 
 const Benchmark scaling("steps-scaling", [](Results& results) {
   Workload fib("fib");
-  const auto [brief, lasting, deep] = interleaved_medians(
-      recorded_rate(fib, million, {"100"}), recorded_rate(fib, 10 * million, {"100"}),
-      recorded_rate(fib, million, {"100000"}));
+  const auto [brief, lasting, deep] = interleaved_medians(recorded_rate(fib, million, {"100"}),
+                                                          recorded_rate(fib, 10 * million, {"100"}),
+                                                          recorded_rate(fib, million, {"100000"}));
   results.compare("A step, over 10 million : over 1 million", 1e9 / lasting, 1e9 / brief, "ns",
                   at_most(1.2));
   results.compare("A step, 100,000 calls deep : 100 deep", 1e9 / deep, 1e9 / brief, "ns",

@@ -49,11 +49,11 @@ size_t ask_glibc(Trace& trace) { return static_cast<size_t>(backtrace(trace.data
   }
   Trace trace{};
   return depth * repeats / seconds_taken_by([&] {
-    for (int done = 0; done < repeats; done++) {
-      if (unwind(trace) != depth) throw std::runtime_error("the chain ended early");
-      benchmark::DoNotOptimize(trace);
-    }
-  });
+           for (int done = 0; done < repeats; done++) {
+             if (unwind(trace) != depth) throw std::runtime_error("the chain ended early");
+             benchmark::DoNotOptimize(trace);
+           }
+         });
 }
 
 const Benchmark walker("walker", [](Results& results) {

@@ -24,7 +24,7 @@ const TestProgram& countdown() {
 class MailboxRun : public testing::Test {
  protected:
   MailboxRun() {
-    processor.load(countdown().program(), "").value();
+    EXPECT_TRUE(processor.load(countdown().program(), ""));
     mailbox->goal = Goal::end(processor.recording().present()).passing_findings();
   }
 

@@ -18,7 +18,8 @@ TEST(LinuxImage, PagesHaveTheRightsOfTheirSegmentsAndTheStackHasAGuard) {
   EXPECT_EQ(rights_at(program.entry()), Rights::read);
   EXPECT_EQ(rights_at(layout.heap.low - 1), Rights::write);
   EXPECT_EQ(rights_at(layout.stack.low), Rights::write);
-  for (const Address outside : {Address{0}, layout.heap.low, layout.stack.low - 1, layout.stack.high}) {
+  for (const Address outside :
+       {Address{0}, layout.heap.low, layout.stack.low - 1, layout.stack.high}) {
     EXPECT_EQ(rights_at(outside), Rights::none) << outside;
   }
 }
@@ -47,7 +48,8 @@ TEST(LinuxImage, TheInitialStackIsAsTheAbiDescribesIt) {
     for (Word key = take(); key != AT_NULL; key = take()) auxiliary[key] = take();
     EXPECT_EQ(auxiliary[AT_ENTRY], program.entry());
     EXPECT_EQ(auxiliary[AT_PAGESZ], 4096);
-    EXPECT_EQ(auxiliary[AT_PHENT], size == WordSize::bits32 ? sizeof(Elf32_Phdr) : sizeof(Elf64_Phdr));
+    EXPECT_EQ(auxiliary[AT_PHENT],
+              size == WordSize::bits32 ? sizeof(Elf32_Phdr) : sizeof(Elf64_Phdr));
     EXPECT_EQ(*at(auxiliary[AT_RANDOM]), 77);
     EXPECT_FALSE(auxiliary.contains(AT_SYSINFO) || auxiliary.contains(AT_SYSINFO_EHDR));
   }

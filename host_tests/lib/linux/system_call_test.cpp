@@ -96,7 +96,8 @@ TEST_F(SystemCalls, WriteStopsWhereMemoryEnds) {
 }
 
 TEST_F(SystemCalls, WritevJoinsItsPartsUpToABadOne) {
-  EXPECT_EQ(call(SYS_writev, {1, put(std::array<Word, 6>{text, 2, text + 3, 2, nowhere, 1}), 3}), 4);
+  EXPECT_EQ(call(SYS_writev, {1, put(std::array<Word, 6>{text, 2, text + 3, 2, nowhere, 1}), 3}),
+            4);
   const std::array<uint32_t, 2> narrow{static_cast<uint32_t>(text), 1};
   EXPECT_EQ(call_32(writev_32, {1, put(narrow), 1}), 1);
   EXPECT_EQ(call(SYS_writev, {1, nowhere, 1}), -EFAULT);
@@ -173,8 +174,12 @@ TEST_F(SystemCalls, MprotectChangesDataButNeverMakesCodeWritable) {
 }
 
 TEST_F(SystemCalls, SetThreadAreaFillsFreeSlotsWithWhatWasAskedFor) {
-  user_desc wanted{.entry_number = UINT32_MAX, .base_addr = 0x12345678, .limit = 0xABCDE,
-                   .seg_32bit = 1, .contents = MODIFY_LDT_CONTENTS_STACK, .limit_in_pages = 1};
+  user_desc wanted{.entry_number = UINT32_MAX,
+                   .base_addr = 0x12345678,
+                   .limit = 0xABCDE,
+                   .seg_32bit = 1,
+                   .contents = MODIFY_LDT_CONTENTS_STACK,
+                   .limit_in_pages = 1};
   for (const uint32_t slot : {12, 13, 14}) {
     EXPECT_EQ(call_32(set_thread_area_32, {put(wanted)}), 0);
     EXPECT_EQ(recorded<uint32_t>(buffer), slot);

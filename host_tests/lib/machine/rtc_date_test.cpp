@@ -12,8 +12,8 @@ TEST(RtcDate, AgreesWithLibcThroughoutTheCentury) {
   for (time_t moment = 946'684'800; moment < 4'102'444'800; moment += 86'399) {
     const tm date = *gmtime(&moment);
     const auto byte = [](int number) { return static_cast<uint8_t>(number); };
-    const RtcDate read{byte(date.tm_sec),     byte(date.tm_min),        byte(date.tm_hour),
-                       byte(date.tm_mday),    byte(date.tm_mon + 1), byte(date.tm_year - 100),
+    const RtcDate read{byte(date.tm_sec),  byte(date.tm_min),     byte(date.tm_hour),
+                       byte(date.tm_mday), byte(date.tm_mon + 1), byte(date.tm_year - 100),
                        binary_24_hours};
     ASSERT_EQ(read.seconds_since_1970(), moment);
   }
