@@ -27,6 +27,7 @@ include mk/linux.mk
 include mk/kernel.mk
 include mk/image.mk
 include mk/tests.mk
+include mk/pages.mk
 include mk/bench.mk
 include mk/install.mk
 include mk/lint.mk

@@ -1,12 +1,15 @@
 # Debian packages, by what needs them. A rule asks for a group with `| build/setup/GROUP`.
 
 PACKAGES_build := g++ g++-multilib binutils nasm libexpected-dev libstb-dev multiboot \
-                  libdw-dev libelf-dev libzydis-dev libcli11-dev nlohmann-json3-dev libfmt-dev console-setup-linux
+                  libdw-dev libelf-dev libzydis-dev libcli11-dev nlohmann-json3-dev libfmt-dev zlib1g-dev console-setup-linux
 PACKAGES_image := grub-common grub-pc-bin grub-efi-amd64-bin grub-efi-ia32-bin xorriso mtools
 PACKAGES_qemu := qemu-system-x86
 PACKAGES_window := qemu-system-gui
 PACKAGES_unit-tests := libgtest-dev libgmock-dev librapidcheck-dev
 PACKAGES_system-tests := gdb clang ovmf ovmf-ia32 bochs bochs-term bochsbios vgabios tmux man-db
+# A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
+PACKAGES_node := $(if $(shell command -v npm),,nodejs npm)
+PACKAGES_browser := chromium poppler-utils fonts-dejavu-core
 PACKAGES_bench := libbenchmark-dev gdb
 PACKAGES_deb := dpkg-dev
 PACKAGES_lint := clang-format clang-tidy shellcheck

@@ -3,7 +3,7 @@
 TOOL_SOURCES := $(filter-out tools/main.cpp tools/runtime/%,$(call sources,tools,*.cpp))
 TOOL_OBJECTS := $(call objects,host,$(TOOL_SOURCES))
 HOST_LIB_OBJECTS := $(call objects,host,$(LIB_SOURCES))
-TOOL_LIBRARIES := -ldw -lelf -lZydis -lfmt
+TOOL_LIBRARIES := -ldw -lelf -lZydis -lfmt -lz -lresolv
 RUNTIME_NAMES := $(basename $(notdir $(wildcard tools/runtime/*.asm tools/runtime/*.cpp)))
 RUNTIME_OBJECTS := $(foreach bits,32 64,$(RUNTIME_NAMES:%=build/runtime/$(bits)/%.o))
 

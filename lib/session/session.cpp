@@ -13,18 +13,6 @@ constexpr uint64_t time_between_looks_at_a_sleeper = 5;
 
 bool is_lesson(const CatalogueEntry& entry) { return entry.order != no_order; }
 
-// The disassembly starts out in the syntax that the program's own assembly is written in.
-Syntax syntax_of(const Program& program) {
-  const SiteId start = program.site_at(program.start());
-  if (start == no_row || program.sites()[start].file == no_row) return Syntax::intel;
-  for (const Site& site : program.sites()) {
-    if (!site.traits.has(SiteTrait::assembly) || site.file == no_row) continue;
-    const std::string_view line = program.source_line(site.file, site.line);
-    if (line.find("%e") != line.npos || line.find("%r") != line.npos) return Syntax::att;
-  }
-  return Syntax::intel;
-}
-
 }  // namespace
 
 Session::Session(Environment& environment, Processor& processor, std::string_view first,

@@ -1,4 +1,5 @@
 // The general registers and the flags, with what has just changed and what is being passed.
+#include "lib/abi/flag_names.h"
 #include "lib/view/handover.h"
 #include "lib/view/panes.h"
 
@@ -13,19 +14,6 @@ constexpr std::array rest_of_eight = {bx, cx, dx, si, di};
 constexpr std::array<std::array<Register, 4>, 4> rows_of_sixteen = {
     {{sp, di, r8, r12}, {bp, si, r9, r13}, {ax, dx, r10, r14}, {bx, cx, r11, r15}}};
 constexpr std::array columns_of_sixteen = {0, 22, 44, 62};
-
-struct FlagName {
-  Flag flag;
-  std::string_view name;
-};
-constexpr auto flag_names = std::to_array<FlagName>({{Flag::carry, "CF"},
-                                                     {Flag::parity, "PF"},
-                                                     {Flag::adjust, "AF"},
-                                                     {Flag::zero, "ZF"},
-                                                     {Flag::sign, "SF"},
-                                                     {Flag::interrupt, "IF"},
-                                                     {Flag::direction, "DF"},
-                                                     {Flag::overflow, "OF"}});
 
 bool has_sixteen(const Abi& abi) { return abi.register_count == max_registers; }
 

@@ -2,6 +2,17 @@
 
 namespace framewalk {
 
+Syntax syntax_of(const Program& program) {
+  const SiteId start = program.site_at(program.start());
+  if (start == no_row || program.sites()[start].file == no_row) return Syntax::intel;
+  for (const Site& site : program.sites()) {
+    if (!site.traits.has(SiteTrait::assembly) || site.file == no_row) continue;
+    const std::string_view line = program.source_line(site.file, site.line);
+    if (line.find("%e") != line.npos || line.find("%r") != line.npos) return Syntax::att;
+  }
+  return Syntax::intel;
+}
+
 std::optional<Finding> finding_on_show(const Run& run) {
   const State& state = run.state();
   const bool crashed = state.ended() && state.ending.kind != EndingKind::exited;

@@ -11,6 +11,10 @@ namespace framewalk {
 
 enum class Page : uint8_t { program, list, help, machine, variables, findings, output, errors };
 enum class Syntax : uint8_t { intel, att };
+
+// The disassembly starts out in the syntax that the program's own assembly is written in.
+Syntax syntax_of(const Program& program);
+
 enum class HighAddresses : uint8_t { at_top, at_bottom };
 enum class Prompt : uint8_t { none, until, input };
 

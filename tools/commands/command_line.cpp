@@ -16,6 +16,8 @@ struct Request {
   ProgramOptions program;
   Stop stop;
   CheckOptions check;
+  bool worksheet = false;
+  bool course = false;
   std::string display;
   std::string format = "text";
   std::string output;
@@ -200,21 +202,37 @@ void add_check(CLI::App& app, Request& request) {
 }
 
 void add_dump(CLI::App& app, Request& request) {
-  static const std::map<std::string, DumpFormat> formats{{"text", DumpFormat::text},
-                                                         {"json", DumpFormat::json}};
+  static const std::map<std::string, DumpFormat> formats{
+      {"text", DumpFormat::text}, {"json", DumpFormat::json}, {"svg", DumpFormat::svg}};
   CLI::App& command = add_command(app, request, dump_help, [&] {
     return dump_command(request.program, request.stop, formats.at(request.format));
   });
   add_stop(command, request.stop)->required();
-  command.add_option("--format", request.format, "text (the default) or json")
+  command.add_option("--format", request.format, "text (the default), json or svg")
       ->type_name("FORMAT")
-      ->check(one_of({"text", "json"}));
+      ->check(one_of({"text", "json", "svg"}));
   add_program(command, request.program);
 }
 
 void add_trace(CLI::App& app, Request& request) {
   add_program(add_command(app, request, trace_help, [&] { return trace_command(request.program); }),
               request.program);
+}
+
+void add_export(CLI::App& app, Request& request) {
+  CLI::App& command = add_command(app, request, export_help, [&] {
+    if (request.course) return course_command(request.output);
+    const auto write_page = request.worksheet ? worksheet_command : replay_command;
+    return write_page(request.program, request.stop, request.output);
+  });
+  add_output(command, request.output);
+  CLI::Option* at = add_stop(command, request.stop);
+  command.add_flag("--worksheet", request.worksheet, "An exercise to print, with its answer key")
+      ->needs(at);
+  CLI::Option* course =
+      command.add_flag("--course", request.course, "Every lesson and an index, into the folder -o");
+  add_program(command, request.program);
+  course->excludes(at, "PROGRAM", "--demo");
 }
 
 void add_build(CLI::App& app, Request& request) {
@@ -265,7 +283,8 @@ int obey_command_line(std::vector<std::string> words) {
       ->description("Print the version");
   app.footer(framewalk_help.footer)->require_subcommand(1);
   app.formatter(std::make_shared<HelpFormatter>());
-  for (const auto add : {add_run, add_check, add_dump, add_trace, add_build, add_iso, add_demos}) {
+  for (const auto add :
+       {add_run, add_check, add_dump, add_trace, add_export, add_build, add_iso, add_demos}) {
     add(app, request);
   }
   if (words.empty()) {

@@ -18,10 +18,15 @@ int check_command(const ProgramOptions& program, const CheckOptions& options);
 // What --ignore takes.
 std::vector<std::string> finding_kinds();
 
-enum class DumpFormat { text, json };
+enum class DumpFormat { text, json, svg };
 int dump_command(const ProgramOptions& program, const Stop& stop, DumpFormat format);
 
 int trace_command(const ProgramOptions& program);
+
+// These three are `export`.
+int replay_command(const ProgramOptions& program, const Stop& stop, const std::string& output);
+int worksheet_command(const ProgramOptions& program, const Stop& stop, const std::string& output);
+int course_command(const std::string& folder);
 
 int build_command(const ProgramOptions& program, const std::string& output);
 

@@ -41,6 +41,7 @@ std::vector<Demo> installed_demos() {
     const auto summary = Program::summary(file);
     if (!summary) throw Failure(fmt::format("{}: {}", demo.path, summary.error().view()));
     demo.title = summary->title;
+    demo.chapter = summary->chapter;
     by_order.emplace(summary->order, std::move(demo));
   }
   std::vector<Demo> demos;

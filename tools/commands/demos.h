@@ -11,9 +11,10 @@ struct Demo {
   std::string title;
   std::string path;       // Of its program file.
   bool built_in = false;  // The kernel holds it, so it need not be loaded as a module.
+  std::string chapter{};
 };
 
-// Quick, but without their titles.
+// Quick, but without their titles and chapters.
 std::vector<Demo> listed_demos();
 
 // In the order of the course.

@@ -39,6 +39,15 @@ InputSource input_for(const ProgramOptions& options) {
   return is_data ? InputSource(read_own_input) : InputSource();
 }
 
+InputSource noting_start(InputSource input, std::string& start) {
+  if (!input) return input;
+  return [input = std::move(input), &start](size_t most) {
+    std::string text = input(most);
+    if (start.size() < kib) start += text;
+    return text;
+  };
+}
+
 Failure never_reached(const Run& run, const Stop& stop, uint32_t arrivals) {
   const std::string ending = "the program " + describe_ending(run);
   if (arrivals == 0)
@@ -54,9 +63,10 @@ struct VisitorIsDone {};
 
 Execution::Execution(const ProgramOptions& options, const std::string& output)
     : max_steps_(options.max_steps.value_or(default_max_steps)),
-      machine_(
-          obtain_program(options, output).file,
-          {.arguments = options.arguments, .input = input_for(options), .max_steps = max_steps_}) {}
+      machine_(obtain_program(options, output).file,
+               {.arguments = options.arguments,
+                .input = noting_start(input_for(options), input_read_),
+                .max_steps = max_steps_}) {}
 
 void Execution::run_to(const Stop& stop) {
   const Where where = find_place(program(), stop);

@@ -17,6 +17,9 @@ class Execution {
   const Program& program() const { return machine_.program(); }
   const Run& present() const { return machine_.present(); }
 
+  // The start of what the program has been given to read so far.
+  const std::string& input_read() const { return input_read_; }
+
   // Throws a Failure if the program has no such place, or ends before it gets there.
   void run_to(const Stop& stop);
 
@@ -31,6 +34,7 @@ class Execution {
   void pursue(Goal& goal, const std::function<void()>& after_slice);
 
   StepNumber max_steps_;
+  std::string input_read_;
   HeadlessRun machine_;
 };
 

@@ -43,7 +43,8 @@ arguments.
 
 Examples:
   framewalk dump --demo cdecl --at add
-  framewalk dump fact.c --at fact.c:3 --hit 4 --format json)"};
+  framewalk dump fact.c --at fact.c:3 --hit 4 --format json
+  framewalk dump --demo cdecl --at add --format svg > add.svg)"};
 
 const CommandHelp trace_help{
     "trace", "Print a line of JSON before each instruction",
@@ -52,6 +53,17 @@ program's arguments.
 
 Example:
   framewalk trace sum.asm main.c | jq -r '[.sp, .instruction] | @tsv')"};
+
+const CommandHelp export_help{
+    "export", "Write a replay page for a browser, or a worksheet",
+    R"(A replay is one HTML file that works offline. It holds up to 200,000
+instructions of the program's own code, and opens at --at if that is given.
+Words after -- are the program's arguments.
+
+Examples:
+  framewalk export sum.asm main.c -o sum.html
+  framewalk export fact.c --worksheet --at fact --hit 3 -o quiz.html
+  framewalk export --course -o site)"};
 
 const CommandHelp build_help{"build", "Write the program file, which also runs on Linux",
                              R"(Every command takes the file as its PROGRAM.

@@ -12,8 +12,8 @@ struct CommandHelp {
   const char* footer;
 };
 
-extern const CommandHelp framewalk_help, run_help, check_help, dump_help, trace_help, build_help,
-    iso_help, demos_help;
+extern const CommandHelp framewalk_help, run_help, check_help, dump_help, trace_help, export_help,
+    build_help, iso_help, demos_help;
 
 std::string listed_in_columns(const std::string& heading, const std::vector<std::string>& words);
 

@@ -45,35 +45,12 @@ std::string registers(const Run& run) {
   return text + line + '\n';
 }
 
-// "add ← main ← _start", with the middle of a long list left out.
-std::string arrowed(std::vector<std::string> names) {
-  constexpr ptrdiff_t kept_at_each_end = 4;
-  if (const ptrdiff_t hidden = std::ssize(names) - 2 * kept_at_each_end; hidden > 1) {
-    names.erase(names.begin() + kept_at_each_end, names.end() - kept_at_each_end);
-    names.insert(names.begin() + kept_at_each_end,
-                 fmt::format("({} more)", fmt::group_digits(hidden)));
-  }
-  return fmt::format("{}", fmt::join(names, " ← "));
-}
-
 std::string observed_calls(const Run& run) {
   std::vector<std::string> names;
   for (uint32_t depth = run.state().depth + 1; depth-- > 0;) {
     names.emplace_back(run.program().function_name(frame_at(run, depth).function));
   }
   return arrowed(std::move(names));
-}
-
-std::string walked_chain(const Run& run) {
-  const Program& program = run.program();
-  std::vector<std::string> names{std::string(program.function_name(innermost_frame(run).function))};
-  Chain chain(run, UINT32_MAX);
-  while (chain.next()) {
-    names.emplace_back(program.function_name(program.function_at(chain.link().return_address - 1)));
-  }
-  Text<160> end;
-  chain.append_end(end.writer());
-  return fmt::format("{}   ({})", arrowed(std::move(names)), end.view());
 }
 
 std::string labelled(std::string_view label, std::string_view text) {
@@ -83,11 +60,11 @@ std::string labelled(std::string_view label, std::string_view text) {
 }  // namespace
 
 std::string dump_text(const Run& run) {
-  return harmless(position(run) + '\n' + stack_table(run) + '\n' + registers(run) + '\n' +
-                  labelled("calls", observed_calls(run)) +
-                  labelled(fmt::format("{} chain", run.abi().bp_name()), walked_chain(run)) +
-                  labelled("", chain_difference(run)) +
-                  labelled("last step", describe_last_step(run)));
+  return harmless(
+      position(run) + '\n' + stack_table(run) + '\n' + registers(run) + '\n' +
+      labelled("calls", observed_calls(run)) +
+      labelled(fmt::format("{} chain", run.abi().bp_name()), walked_chain(run, UINT32_MAX)) +
+      labelled("", chain_difference(run)) + labelled("last step", describe_last_step(run)));
 }
 
 }  // namespace framewalk

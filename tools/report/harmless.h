@@ -18,4 +18,7 @@ class HarmlessText {
 
 std::string harmless(std::string_view text);
 
+// Whether a byte of UTF-8 is the second or a later one of its character.
+inline bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
 }  // namespace framewalk

@@ -12,6 +12,9 @@ namespace framewalk {
 // A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
+// The same text as that string holds.
+std::string valid_utf8(std::string_view text);
+
 // For a run that has ended.
 std::string check_json(const Run& run, const std::vector<Finding>& findings);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lib/frames/chain.h"
 #include "lib/frames/frame.h"
 
 namespace framewalk {
@@ -43,6 +44,28 @@ std::string quoted_source(const Program& program, SiteId site) {
   const Site& here = program.sites()[site];
   const std::string_view line = program.source_line(here.file, here.line);
   return line.empty() ? "" : fmt::format("{:5} | {}\n", here.line, line);
+}
+
+std::string arrowed(std::vector<std::string> names) {
+  constexpr ptrdiff_t kept_at_each_end = 4;
+  if (const ptrdiff_t hidden = std::ssize(names) - 2 * kept_at_each_end; hidden > 1) {
+    names.erase(names.begin() + kept_at_each_end, names.end() - kept_at_each_end);
+    names.insert(names.begin() + kept_at_each_end,
+                 fmt::format("({} more)", fmt::group_digits(hidden)));
+  }
+  return fmt::format("{}", fmt::join(names, " ← "));
+}
+
+std::string walked_chain(const Run& run, uint32_t most_links) {
+  const Program& program = run.program();
+  std::vector<std::string> names{std::string(program.function_name(innermost_frame(run).function))};
+  Chain chain(run, most_links);
+  while (chain.next()) {
+    names.emplace_back(program.function_name(program.function_at(chain.link().return_address - 1)));
+  }
+  Text<160> end;
+  chain.append_end(end.writer());
+  return fmt::format("{}   ({})", arrowed(std::move(names)), end.view());
 }
 
 std::string describe_ending(const Run& run) {

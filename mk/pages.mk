@@ -1,0 +1,59 @@
+# The exported pages: their files inside the command, the course as a site, and their tests and
+# linters, which come from npm.
+
+PAGE := tools/export/page
+PAGE_SCRIPTS := $(filter-out %/main.js,$(sort $(wildcard $(PAGE)/*.js))) $(PAGE)/main.js
+PAGE_STYLES := $(addprefix $(PAGE)/,replay.css stack.css phone.css)
+
+# Without their imports, the modules in a row are one module.
+build/page/replay.js: $(PAGE_SCRIPTS)
+	$(call say,JOIN)
+	sed '/^import /d' $^ >$@
+
+build/page/replay.css: $(PAGE_STYLES)
+	$(call say,JOIN)
+	cat $^ >$@
+
+build/page/files.o: tools/export/page_files.asm build/page/replay.js build/page/replay.css \
+    $(wildcard $(PAGE)/*.html $(PAGE)/*.css) | build/setup/build
+	$(call say,NASM)
+	nasm -f elf64 -Werror $< -o $@
+
+build/host/libtools.a: build/page/files.o
+
+# These run at every step of a replay.
+$(call objects,host,$(wildcard tools/drawing/stack_picture.cpp tools/drawing/frame_rows.cpp \
+  tools/export/*_changes.cpp tools/export/merge_patch.cpp)): OPTIMISE := -O1
+
+.PHONY: site browser-test lint-pages format-pages
+site: all | build/setup/qemu ## Export the course as web pages, to build/site/
+	rm -rf build/site
+	build/framewalk export --course -o build/site
+	echo 'Open build/site/index.html, or copy build/site/ to any web server.'
+
+NPM_FILES := host_tests/browser/package.json host_tests/browser/package-lock.json
+NODE := NODE_PATH=build/npm/node_modules PATH="build/npm/node_modules/.bin:$$PATH"
+
+build/npm/installed: $(NPM_FILES) | build/setup/node
+	$(call say,NPM)
+	cp $^ $(@D)
+	npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null
+	touch $@
+
+browser-test: all build/npm/installed | build/setup/qemu build/setup/browser ## Test the exported pages in Chromium
+	$(NODE) timeout 900 node --test --test-reporter=spec host_tests/browser/*_test.cjs
+
+# ONLY picks among the GoogleTest tests.
+test: $(if $(ONLY),,browser-test)
+
+PRETTIER := prettier --log-level warn --print-width 100 '$(PAGE)/*.{js,ts,css}' 'host_tests/browser/*.cjs'
+lint: lint-pages
+lint-pages: build/npm/installed
+	$(NODE) tsc --project $(PAGE)
+	$(NODE) tsc --project host_tests/browser
+	$(NODE) eslint --config host_tests/browser/eslint.config.cjs --max-warnings 0 $(PAGE) host_tests/browser
+	$(NODE) $(PRETTIER) --check
+
+format: format-pages
+format-pages: build/npm/installed
+	$(NODE) $(PRETTIER) --write

@@ -1,0 +1,113 @@
+// framewalk export: writes a replay page, a worksheet, or the pages of the whole course.
+#include <fmt/format.h>
+
+#include "tools/commands/commands.h"
+#include "tools/commands/demos.h"
+#include "tools/commands/execution.h"
+#include "tools/commands/place.h"
+#include "tools/export/pages.h"
+#include "tools/export/replay_data.h"
+#include "tools/report/words.h"
+#include "tools/support/files.h"
+#include "tools/terminal/streams.h"
+
+namespace framewalk {
+namespace {
+
+// Where the page opens: at `main` as the screen does, unless the user has named a place.
+class Opening {
+ public:
+  Opening(const Execution& execution, const Stop& stop)
+      : where_(stop.where.empty() ? Where::at_address(execution.program().start())
+                                  : find_place(execution.program(), stop)),
+        goal_(Goal::until(execution.present(), where_, stop.hit).passing_findings()) {}
+
+  // Ask at each step of the replay. The last step for which it is true is the one.
+  bool could_be_at(const Run& run) {
+    if (is_reached_) return false;
+    if (where_.step) {
+      is_reached_ = run.step_number() >= *where_.step;
+      return run.step_number() <= *where_.step;
+    }
+    is_reached_ = goal_.reached(run) && goal_.hits_left() == 0;
+    return is_reached_;
+  }
+
+  bool is_reached() const { return is_reached_; }
+
+ private:
+  Where where_;
+  Goal goal_;
+  bool is_reached_ = false;
+};
+
+std::string warning_about(const Run& latest, bool is_cut) {
+  if (is_cut) {
+    return fmt::format("This replay is cut: it holds only the first {} of the program's own code.",
+                       counted(max_replay_steps, "instruction"));
+  }
+  const bool stopped = latest.state().ending.kind == EndingKind::step_limit;
+  return stopped ? "This replay is cut: the program " + describe_ending(latest) + "." : "";
+}
+
+void write_replay(const ProgramOptions& program, const Stop& stop, const CoursePlace& place,
+                  const std::string& output) {
+  Execution execution(program, output);
+  Opening opening(execution, stop);
+  ReplayData data;
+  const auto add = [&](const Run& run) {
+    data.add(run);
+    if (opening.could_be_at(run)) data.open_here();
+  };
+  execution.visit_own_steps([&](const Run& run) {
+    if (!run.state().ended()) add(run);
+    return !data.is_cut();
+  });
+
+  const Run& latest = execution.present();
+  if (!latest.state().started) {
+    throw Failure("there is nothing to replay: the program ran none of its own code.");
+  }
+  if (!data.is_cut()) add(latest);
+  const std::string warning = warning_about(latest, data.is_cut());
+  if (!stop.where.empty() && !opening.is_reached()) {
+    throw Failure(fmt::format("--at {} is not reached in the replay.", stop.where));
+  }
+  write_file(output, replay_page(execution.program(), data.finish(latest), warning, place));
+  if (!warning.empty()) tell_user(fmt::format("{}: {}", output, warning));
+}
+
+}  // namespace
+
+int replay_command(const ProgramOptions& program, const Stop& stop, const std::string& output) {
+  write_replay(program, stop, {}, output);
+  return 0;
+}
+
+int worksheet_command(const ProgramOptions& program, const Stop& stop, const std::string& output) {
+  Execution execution(program, output);
+  execution.run_to(stop);
+  WorksheetFacts facts{.arguments = program.arguments, .input = execution.input_read()};
+  if (!find_place(execution.program(), stop).step) facts.hit = stop.hit;
+  write_file(output, worksheet_page(execution.present(), facts));
+  return 0;
+}
+
+int course_command(const std::string& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Failure(fmt::format("cannot make the folder {}: {}.", folder, error.message()));
+
+  const std::vector<Demo> lessons = installed_demos();
+  for (auto lesson = lessons.begin(); lesson != lessons.end(); ++lesson) {
+    const CoursePlace place{true, lesson + 1 != lessons.end() ? &lesson[1] : nullptr};
+    ProgramOptions program;
+    program.demo = lesson->name;
+    program.input_file = "/dev/null";
+    write_replay(program, {}, place, std::filesystem::path(folder) / file_of(*lesson));
+  }
+  write_file(std::filesystem::path(folder) / course_index_file, course_page(lessons));
+  return 0;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,113 @@
+#include "tools/drawing/figure.h"
+
+#include <fmt/format.h>
+
+#include "lib/frames/chain.h"
+#include "lib/run/memory.h"
+#include "tools/report/words.h"
+
+namespace framewalk {
+namespace {
+
+Figure::Row row_of(const Run& run, const PictureRow& row) {
+  if (!row.slot) return {.memory = row.memory, .label = row.fold};
+  const Slot& slot = *row.slot;
+  const bool links = slot.role == Role::saved_frame_pointer;
+  return {row.memory,
+          slot.role,
+          fmt::format("{:0{}X}", slot.address, 2 * run.abi().word_size),
+          fmt::format("{:0{}X}", slot.value, 2 * slot.size),
+          std::string(slot.offset.view()),
+          std::string(slot.label.view()),
+          links ? std::optional(slot.value) : std::nullopt};
+}
+
+// Of the slots below the stack pointer, the lowest say nothing unless the program has used them.
+void drop_untouched_rows(std::vector<PictureRow>& rows) {
+  constexpr size_t least = 2;
+  const auto is_untouched = [](const PictureRow& row) {
+    return row.slot && !row.slot->writer && row.slot->role != Role::local;
+  };
+  while (rows.size() > least && is_untouched(rows.back())) rows.pop_back();
+}
+
+std::vector<std::string> captions_of(const Run& run) {
+  const Abi& abi = run.abi();
+  const Registers& registers = run.registers();
+  std::vector<std::string> captions{fmt::format("{1} = {2:0{0}X}   {3} = {4:0{0}X}",
+                                                2 * abi.word_size, abi.sp_name(), registers.sp(),
+                                                abi.bp_name(), registers.bp())};
+  if (const Text<160> difference = chain_difference(run); !difference.empty()) {
+    captions.emplace_back(difference.view());
+  }
+  return captions;
+}
+
+// Addresses outside the figure, leftovers and the compiler's own doings cannot be worked out.
+bool can_be_worked_out(const Run& run, const Figure& figure, const Slot& slot) {
+  const Frame frame = frame_at(run, slot.depth);
+  const bool is_leftover =
+      slot.role != Role::return_address && !written_since(run, slot.range(), frame.call.began);
+  if (!slot.writer || !frame.own() || is_leftover) {
+    return false;
+  }
+  switch (slot.role) {
+    case Role::argument:
+    case Role::local: return true;
+    case Role::return_address: return run.program().site_at(slot.value) != no_row;
+    case Role::saved_frame_pointer: return figure.index_of(slot.value).has_value();
+    case Role::temporary:
+      return run.program().functions()[frame.function].is(FunctionTrait::assembly);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+std::optional<size_t> Figure::index_of(Address address) const {
+  size_t index = 0;
+  for (const Part& part : parts) {
+    for (const Row& row : part.rows) {
+      if (row.memory.contains(address)) return index;
+      index++;
+    }
+  }
+  return std::nullopt;
+}
+
+Figure figure_of(const Run& run) {
+  const Abi& abi = run.abi();
+  Figure figure;
+  figure.title = fmt::format("The stack at {}, step {}", place_of(run.program(), run.shown_site()),
+                             run.step_number());
+  figure.pointers = {{abi.bp_name(), run.registers().bp()}, {abi.sp_name(), run.registers().sp()}};
+  figure.captions = captions_of(run);
+
+  StackPicture::Bands bands = StackPicture(run, one_page_detail).bands();
+  for (auto& [key, band] : bands) {
+    if (key == bands.rbegin()->first && band.kind >= Band::Kind::red_zone) {
+      drop_untouched_rows(band.rows);
+    }
+    Figure::Part& part = figure.parts.emplace_back(Figure::Part{band.kind, band.name, band.remark});
+    for (const PictureRow& row : band.rows) part.rows.push_back(row_of(run, row));
+  }
+  return figure;
+}
+
+Figure blank_figure_of(const Run& run) {
+  constexpr int room_to_write = 30;
+  const Figure answers = figure_of(run);
+  Figure figure{"The stack", {{}}, {}, {}, room_to_write, false};
+  for (const Figure::Part& part : answers.parts) {
+    for (Figure::Row row : part.rows) {
+      if (const std::optional<Slot> slot = slot_at(run, row.memory.low); slot && row.role) {
+        const std::string value = can_be_worked_out(run, answers, *slot) ? "" : row.value;
+        row = {row.memory, Role::temporary, row.address, value};
+      }
+      figure.parts[0].rows.push_back(row);
+    }
+  }
+  return figure;
+}
+
+}  // namespace framewalk

@@ -1,0 +1,86 @@
+// Which moment each way of running leads to. These stop where the kernel's keys stop.
+/** @import { Program } from "./types.js" */
+/** @import { Recording } from "./recording.js" */
+
+/**
+ * The first later moment that passes `test`. An error or a warning stops the run sooner.
+ * @param {Recording} run
+ * @param {number} from
+ * @param {(index: number) => boolean} test
+ */
+export function runUntil(run, from, test) {
+  const alarm = run.summary.findings.find(
+    ({ severity, noticed }) => severity !== "note" && noticed > run.steps[from],
+  );
+  let index = from;
+  while (index < run.last && run.steps[index] < (alarm?.noticed ?? Infinity)) {
+    if (test(++index)) break;
+  }
+  return index;
+}
+
+/**
+ * A `rep` instruction is many steps, which this takes as one.
+ * @param {Recording} run
+ * @param {number} from
+ */
+export function stepOver(run, from) {
+  const { sites, depths, stacks } = run.summary;
+  if (run.siteAt(from)?.repeats) return runUntil(run, from, (at) => sites[at] !== sites[from]);
+  return runUntil(run, from, (at) =>
+    stacks[at] === stacks[from] ? depths[at] <= depths[from] : sites[at - 1] === sites[from],
+  );
+}
+
+/**
+ * @param {Recording} run
+ * @param {number} from
+ */
+export function finishFunction(run, from) {
+  const { depths, stacks } = run.summary;
+  return runUntil(run, from, (at) => stacks[at] === stacks[from] && depths[at] < depths[from]);
+}
+
+/**
+ * Another line, or the same one again: in another call, or because a loop came round.
+ * @param {Recording} run
+ * @param {number} from
+ */
+export function nextLine(run, from) {
+  const { sites, depths } = run.summary;
+  const start = run.siteAt(from);
+  return runUntil(run, from, (at) => {
+    const site = run.siteAt(at);
+    if (!start || !site || depths[at] !== depths[from] || site.line === 0) return true;
+    const sameLine = site.file === start.file && site.line === start.line;
+    return site.startsStatement && (!sameLine || sites[at] < sites[at - 1]);
+  });
+}
+
+/**
+ * A line without code stands for the next that has some.
+ * @param {Program} program
+ * @param {number} file
+ * @param {number} line
+ */
+export function sitesOfLine(program, file, line) {
+  return program.files[file]?.stops.find(([each]) => each >= line)?.[1] ?? [];
+}
+
+/**
+ * The sites that FUNCTION, FILE:LINE or :LINE stands for.
+ * @param {Program} program
+ * @param {string} place
+ * @param {number} currentFile
+ */
+export function sitesOfPlace(program, place, currentFile) {
+  const [, name, line] = /^(.*):(\d+)$/.exec(place) ?? [];
+  if (line === undefined) {
+    const named = program.functions.filter(
+      ([each]) => each === place || each.endsWith(`:${place}`),
+    );
+    return named.flatMap(([, sites]) => sites);
+  }
+  const file = program.files.findIndex((each) => `/${each.name}`.endsWith(`/${name}`));
+  return sitesOfLine(program, name === "" ? currentFile : file, Number(line));
+}

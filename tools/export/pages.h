@@ -1,0 +1,34 @@
+// The pages that `framewalk export` writes. Each is one file of HTML that needs nothing else.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lib/run/run.h"
+#include "tools/commands/demos.h"
+
+namespace framewalk {
+
+// Where a page stands in the course. A page on its own has no such place.
+struct CoursePlace {
+  bool has_index = false;
+  const Demo* next = nullptr;
+};
+
+constexpr std::string_view course_index_file = "index.html";
+inline std::string file_of(const Demo& lesson) { return lesson.name + ".html"; }
+
+// `data` is from ReplayData. `warning` says why the run is not all there, or is empty.
+std::string replay_page(const Program& program, std::string_view data, std::string_view warning,
+                        const CoursePlace& place);
+
+struct WorksheetFacts {
+  std::optional<uint32_t> hit{};  // How many times the run has come to its place, if known.
+  std::vector<std::string> arguments;
+  std::string input;  // What the program has read so far.
+};
+std::string worksheet_page(const Run& run, const WorksheetFacts& facts);
+
+std::string course_page(const std::vector<Demo>& lessons);
+
+}  // namespace framewalk

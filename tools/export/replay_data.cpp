@@ -1,0 +1,93 @@
+#include "tools/export/replay_data.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "lib/run/output.h"
+#include "tools/export/program_data.h"
+#include "tools/report/findings.h"
+#include "tools/report/json.h"
+#include "tools/report/words.h"
+
+namespace framewalk {
+namespace {
+
+constexpr uint32_t steps_per_chapter = 1024;
+constexpr std::array<std::string_view, 3> channel_names{"out", "error", "echo"};
+
+int64_t index_or_minus_one(uint32_t row) { return row == no_row ? -1 : int64_t{row}; }
+
+std::string findings_json(const Run& run, StepNumber last_step) {
+  std::vector<std::string> listed;
+  for (const Finding& finding : findings_of(run)) {
+    if (finding.noticed > last_step) break;
+    listed.push_back(fmt::format(
+        R"({{"kind":"{}","severity":"{}","place":{},"site":{},"step":{},"noticed":{},)"
+        R"("message":{},"cure":{},"consequence":{},"register":"{}","memory":[{},{}]}})",
+        name_of(finding.kind), name_of(finding.severity),
+        json_string(place_of(run.program(), finding.site)), index_or_minus_one(finding.site),
+        finding.step, finding.noticed, json_string(finding.message), json_string(finding.cure),
+        json_string(finding.consequence), run.abi().name_of(finding.marked_register),
+        finding.marked_memory.low, finding.marked_memory.high));
+  }
+  return fmt::format("[{}]", fmt::join(listed, ","));
+}
+
+}  // namespace
+
+void ReplayData::add(const Run& run) {
+  const bool opens_chapter = steps_.size() % steps_per_chapter == 0;
+  if (opens_chapter) changes_ = {};
+  text_ += !opens_chapter ? "," : text_.empty() ? "[" : "]\n[";
+  text_ += changes_.patch_to(run);
+
+  steps_.push_back(run.step_number());
+  sites_.push_back(index_or_minus_one(run.shown_site()));
+  depths_.push_back(run.state().depth);
+  stacks_.push_back(run.state().stack);
+  add_output(run);
+  is_whole_ = run.state().ended();
+}
+
+// A character that is printed byte by byte stays in one piece.
+void ReplayData::add_output(const Run& run) {
+  for (; output_size_ < run.state().output_size; output_size_++) {
+    const auto [letter, channel] = output_at(run, output_size_);
+    const bool goes_on = !output_.empty() && output_.back().channel == channel &&
+                         (output_.back().step == run.step_number() || continues_character(letter));
+    if (!goes_on) output_.push_back({run.step_number(), channel, {}});
+    output_.back().text += letter;
+  }
+}
+
+std::string ReplayData::output_json() const {
+  HarmlessText harmless_text;
+  std::vector<std::string> pieces;
+  pieces.reserve(output_.size());
+  for (const Printed& printed : output_) {
+    pieces.push_back(fmt::format(R"([{},"{}",{}])", printed.step,
+                                 channel_names[static_cast<size_t>(printed.channel)],
+                                 json_string(harmless_text.convert(printed.text))));
+  }
+  return fmt::format("[{}]", fmt::join(pieces, ","));
+}
+
+std::string ReplayData::finish(const Run& latest) {
+  // Gaps compress to nearly nothing, where the numbers themselves would not.
+  std::vector<StepNumber> gaps(steps_.size());
+  std::adjacent_difference(steps_.begin(), steps_.end(), gaps.begin());
+  const std::string ending = is_whole_ ? "The program " + describe_ending(latest) + "."
+                                       : "The replay is cut here, but the program went on.";
+  return std::move(text_) +
+         fmt::format(
+             "]\n"
+             R"({{"program":{},"stepsPerChapter":{},"opening":{},"gaps":[{}],"sites":[{}],)"
+             R"("depths":[{}],"stacks":[{}],"output":{},"findings":{},"ending":{}}})"
+             "\n",
+             program_json(latest.program()), steps_per_chapter, opening_, fmt::join(gaps, ","),
+             fmt::join(sites_, ","), fmt::join(depths_, ","), fmt::join(stacks_, ","),
+             output_json(), findings_json(latest, steps_.back()), json_string(ending));
+}
+
+}  // namespace framewalk

@@ -1,0 +1,113 @@
+// A printable exercise: the program, a stack to fill in, and the answers on a page of their own.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tools/drawing/markup.h"
+#include "tools/drawing/svg.h"
+#include "tools/export/html.h"
+#include "tools/export/pages.h"
+#include "tools/report/words.h"
+
+namespace framewalk {
+namespace {
+
+std::string sources_of(const Run& run) {
+  const Program& program = run.program();
+  const SiteId next = run.shown_site();
+  std::string listings;
+  for (FileId file = 0; file < program.files().size(); file++) {
+    const bool is_here = next != no_row && program.sites()[next].file == file;
+    listings += source_listing(program, file, is_here ? program.sites()[next].line : 0);
+  }
+  return listings;
+}
+
+// From each function of own code on the stack, to the last of its instructions that matters.
+std::map<FunctionId, SiteId> functions_in_progress(const Run& run) {
+  std::map<FunctionId, SiteId> functions;
+  for (uint32_t depth = 0; depth <= run.state().depth; depth++) {
+    if (const Frame frame = frame_at(run, depth); frame.own()) {
+      functions[frame.function] = std::max(functions[frame.function], frame.site);
+    }
+  }
+  return functions;
+}
+
+// The layout of a frame is the compiler's choice, and a return address is an instruction's.
+// Of a long function it shows the prologue, and the part where the function stands.
+std::string machine_code_of(const Run& run) {
+  constexpr uint32_t prologue = 12;
+  constexpr uint32_t before = 48;
+  constexpr uint32_t after = 8;
+  const Program& program = run.program();
+  std::string listings;
+  for (const auto& [function, stand] : functions_in_progress(run)) {
+    const Rows sites = program.functions()[function].sites;
+    listings += fmt::format("<div class=\"listing\">\n<h3>{}</h3>\n",
+                            escaped(program.function_name(function)));
+    bool was_shown = true;
+    for (SiteId id = sites.first; id < sites.first + sites.count; id++) {
+      const Site& site = program.sites()[id];
+      const bool is_shown = sites.count <= prologue + before || id < sites.first + prologue ||
+                            (id + before >= stand && id <= stand + after);
+      if (is_shown) {
+        listings += listing_line(fmt::format("{:08X}", site.address), program.text(site.intel),
+                                 id == run.next_site());
+      } else if (was_shown) {
+        listings += listing_line("", "…", false);
+      }
+      was_shown = is_shown;
+    }
+    listings += "</div>\n";
+  }
+  return listings;
+}
+
+std::string moment_of(const Run& run, const WorksheetFacts& facts) {
+  if (run.next_site() == no_row) {
+    return fmt::format("has run {}, and stands in a call that the line marked ► made",
+                       counted(run.step_number(), "instruction"));
+  }
+  const std::string before = "is about to run the instruction marked ►";
+  if (!facts.hit)
+    return fmt::format("has run {}, and {}", counted(run.step_number(), "instruction"), before);
+  if (*facts.hit == 1) return before + " for the first time";
+  return before + ", which it has run " + counted(*facts.hit - 1, "time") + " before";
+}
+
+std::string givens_of(const WorksheetFacts& facts) {
+  constexpr size_t most_input = 400;
+  std::string givens;
+  if (!facts.arguments.empty()) {
+    givens += fmt::format("<p>Its arguments are <code>{}</code>.</p>\n",
+                          escaped(fmt::format("{}", fmt::join(facts.arguments, " "))));
+  }
+  if (!facts.input.empty()) {
+    givens += fmt::format("<p>Its input is:</p>\n<pre>{}{}</pre>\n",
+                          escaped(facts.input.substr(0, most_input)),
+                          facts.input.size() > most_input ? "…" : "");
+  }
+  return givens;
+}
+
+}  // namespace
+
+std::string worksheet_page(const Run& run, const WorksheetFacts& facts) {
+  const Program& program = run.program();
+  const std::string name(program.name());
+  return html_document(
+      "Worksheet: " + name, page_worksheet_css,
+      filled(page_worksheet_html, {{"name", escaped(name)},
+                                   {"bits", std::to_string(8 * run.abi().word_size)},
+                                   {"moment", moment_of(run, facts)},
+                                   {"givens", givens_of(facts)},
+                                   {"sources", sources_of(run)},
+                                   {"machine code", machine_code_of(run)},
+                                   {"sp", std::string(run.abi().sp_name())},
+                                   {"bp", std::string(run.abi().bp_name())},
+                                   {"blank figure", svg_of(blank_figure_of(run))},
+                                   {"figure", svg_of(figure_of(run))}}));
+}
+
+}  // namespace framewalk
