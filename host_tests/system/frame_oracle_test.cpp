@@ -68,9 +68,19 @@ TEST_P(FrameOracle, ReturnAddressesEqualGdbsAtEveryOwnInstruction) {
   const Words gdbs = frames_by_gdb(built);
 
   ASSERT_GT(gdbs.size(), 10U);
+  size_t lost = 0;
   for (size_t index = 0; index < std::min(ours.size(), gdbs.size()); index++) {
-    ASSERT_EQ(ours[index], gdbs[index]) << "at own instruction " << index;
+    // Clang's table is wrong for one instruction after a call to a function that pops its
+    // arguments.
+    if (gdbs[index] ==
+        ours[index].substr(0, ours[index].find(' ', std::strlen("frames "))) + " lost") {
+      lost++;
+    } else {
+      ASSERT_EQ(ours[index], gdbs[index]) << "at own instruction " << index;
+    }
   }
+  if (lost > 0) std::cout << "gdb was lost at " << lost << " of " << gdbs.size() << " steps\n";
+  EXPECT_LE(lost, gdbs.size() / 20);
   EXPECT_EQ(ours.size(), gdbs.size());
 }
 
@@ -187,7 +197,8 @@ TEST(WrittenFramesOfIdioms, StayRightWhileEbpIsAnOrdinaryRegister) {
   const auto in_scratch = [](int line) { return fmt::format("{} scratch>21 framed>28", line); };
   Words expected{"27"};
   for (const int line : {15, 16, 17, 18, 19, 20}) expected.push_back(in_framed(line));
-  for (const int line : {5, 6, 7, 8, 7, 8, 7, 8, 9, 10, 11, 12, 13, 14}) expected.push_back(in_scratch(line));
+  for (const int line : {5, 6, 7, 8, 7, 8, 7, 8, 9, 10, 11, 12, 13, 14})
+    expected.push_back(in_scratch(line));
   for (const int line : {21, 22, 23, 24, 25, 26}) expected.push_back(in_framed(line));
   expected.emplace_back("28");
   EXPECT_THAT(lines_and_returns(

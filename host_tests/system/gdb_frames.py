@@ -5,20 +5,25 @@ import os
 import gdb
 
 
-def real_frame_addresses() -> list[int]:
-    """The pc of each frame that is on the stack: an inlined or a tail call has none there."""
+def describe_frames() -> str:
+    """The pc of each frame on the stack, where an inlined or a tail call has none.
+
+    Where the compiler's unwind table is wrong, gdb does not get to _start, and this says "lost".
+    """
     addresses = []
     frame = gdb.newest_frame()
-    while frame is not None:
+    while frame is not None and frame.name() is not None:
         if frame.type() == gdb.NORMAL_FRAME:
-            addresses.append(frame.pc())
+            addresses.append(f"{frame.pc():x}")
+        if frame.name() == "_start":
+            return " ".join(addresses)
         frame = frame.older()
-    return addresses
+    return f"{gdb.newest_frame().pc():x} lost"
 
 
 class Reporter(gdb.Breakpoint):
     def stop(self) -> bool:
-        print("\nframes", *(f"{address:x}" for address in real_frame_addresses()))
+        print("\nframes", describe_frames())
         return False
 
 

@@ -22,6 +22,13 @@ bool is_in_local_array(const Run& run, Address address) {
   return holder && run.program().types()[holder->variable->type].kind == TypeKind::array;
 }
 
+// A function frees its variable-length array by putting the stack pointer just past its end.
+bool frees_array(const Run& run, const Step& step) {
+  const std::optional<Holder> holder = variable_holding(run, step.after.sp() - 1);
+  return holder && step.own() && holder->function == run.program().sites()[step.site].function &&
+         run.program().types()[holder->variable->type].size == 0;
+}
+
 // Whether a load that lands in no stack's live part merely moves down the current stack.
 bool makes_room(const Run& run, const Step& step) {
   constexpr uint32_t nearby = 256;
@@ -110,7 +117,8 @@ void follow_stack_load(Run& run, const Step& step) {
   }
   if (known == 0U) {
     // The top of a new stack is inside an array, or just past its end.
-    if (is_in_local_array(run, sp - 1) && !step.instruction.reads.has(Register::bp)) {
+    if (is_in_local_array(run, sp - 1) && !step.instruction.reads.has(Register::bp) &&
+        !frees_array(run, step)) {
       begin_stack(run, step);
     }
   } else if (!known && !makes_room(run, step)) {
