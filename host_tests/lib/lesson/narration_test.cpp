@@ -63,15 +63,15 @@ TEST(Narration, SaysAndAsksBeforeAnInstructionAndAnswersOneStepLater) {
 }
 
 TEST(Narration, KeepsAQuestionUpUntilItsStatementIsDone) {
-  EXPECT_THAT(spoken("a.c", R"(int main(void) {
+  EXPECT_THAT(
+      spoken("a.c", R"(int main(void) {
       int n = 3;
       // say: Double it.
       // ask: What is n + n? = {twice}
       int twice = n + n;
       return 0;
     })"),
-              ElementsAre("S:Double it. Q:What is n + n?", "Q:What is n + n?", "Q:What is n + n?",
-                          "A:6"));
+      ElementsAre("S:Double it. Q:What is n + n?", "Q:What is n + n?", "Q:What is n + n?", "A:6"));
 }
 
 TEST(Narration, AnswersAStatementOnlyAfterItsCallsHaveReturned) {

@@ -177,10 +177,11 @@ TEST(Placeholder, IsFoundBetweenBracesThatAreNotDoubled) {
 }
 
 RC_GTEST_PROP(Placeholder, AnyTextGivesAValueOrAMistake, ()) {
-  const std::vector<std::string> parts = {"esp", "xmm0", "st0", "al", "m.", "[", "]", "+", "-",
+  const std::vector<std::string> parts = {"esp", "xmm0", "st0", "al", "m.", "[",  "]", "+", "-",
                                           "*",   "&",    ":",   "f",  "x",  "0x", "9", " ", "%"};
   std::string text;
-  for (const auto& part : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(parts))) {
+  for (const auto& part :
+       *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(parts))) {
     text += part;
     const std::string shown = FilledScope().show(text);
     RC_ASSERT(shown != "!" && !shown.empty());

@@ -234,8 +234,9 @@ TEST(LessonClaim, AMisalignedCallFaultsOnlyAtMovaps) {
 TEST(LessonClaim, ACallCostsWhatCountingTheSourceGives) {
   Lesson lesson("call-cost");
   lesson.run_to_end();
-  EXPECT_THAT(std::string(narrate(lesson.run()).remember.view()),
-              HasSubstr("10 instructions and 16 bytes of stack. Without, 7 and 12. Inlined, 2 and 0."));
+  EXPECT_THAT(
+      std::string(narrate(lesson.run()).remember.view()),
+      HasSubstr("10 instructions and 16 bytes of stack. Without, 7 and 12. Inlined, 2 and 0."));
 }
 
 TEST(LessonClaim, TheSoftwareStackRisesAsTheCpusFalls) {

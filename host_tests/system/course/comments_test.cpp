@@ -73,7 +73,8 @@ TEST(LessonComments, AreNotCodeNorAStudentsOrdinaryComments) {
 
 TEST(LessonComments, GiveTheProgramItsTitleChapterAndOrder) {
   const TestProgram built = TestProgram::from_text(
-      "a.c", "// title: Mine: all of it\r\n// chapter: Week 1\r\n// order: 15\r\nint main() {}\r\n");
+      "a.c",
+      "// title: Mine: all of it\r\n// chapter: Week 1\r\n// order: 15\r\nint main() {}\r\n");
   const ProgramSummary summary = Program::summary(built.bytes()).value();
   EXPECT_EQ(summary.title, "Mine: all of it");
   EXPECT_EQ(summary.chapter, "Week 1");
