@@ -1,4 +1,4 @@
-// title: Alignment: the 16-byte rule
+// title: alignment: the 16-byte rule
 // chapter: What compilers do
 // order: 430
 void trial(int n);

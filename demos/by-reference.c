@@ -1,4 +1,4 @@
-// title: A copy, or a pointer to the original
+// title: by-reference: a copy, or the original
 // chapter: The rules of cdecl
 // order: 130
 void set_copy(int copy) {

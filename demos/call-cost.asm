@@ -1,4 +1,4 @@
-; title: What a call costs
+; title: call-cost: instructions and bytes
 ; chapter: What compilers do
 ; order: 440
 global main

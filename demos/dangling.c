@@ -1,4 +1,4 @@
-// title: A pointer that outlives its frame
+// title: dangling: a pointer outlives its frame
 // chapter: When it goes wrong
 // order: 610
 int *seven(void) {

@@ -1,4 +1,4 @@
-; title: enter and leave: the short forms
+; title: enter-leave: two short forms
 ; chapter: First steps
 ; order: 50
 global main

@@ -1,4 +1,4 @@
-# title: Arguments from ESP: a moving target
+# title: esp-arguments: offsets that move
 # chapter: First steps
 # order: 30
 .globl main

@@ -1,11 +1,11 @@
-// title: Which argument is evaluated first?
+// title: eval-order: which argument comes first
 // chapter: What compilers do
 // order: 420
 #include <cstdio>
 
-int func(bool set, int& n) {
+int func(bool go, int &n) {
   // say: func changes main's n through the reference.
-  if (set) n = 12;
+  if (go) n = 12;
   return 1;
 }
 

@@ -1,18 +1,18 @@
-; title: An expand-down stack segment
+; title: expand-down: a segment for a stack
 ; chapter: Beyond one stack
 ; order: 530
 global main
 
 SET_THREAD_AREA equ 243
-BITS_32  equ 1
-DOWN     equ 2
-IN_PAGES equ 16
+WIDE  equ 1  ; 32-bit
+DOWN  equ 2  ; expand-down
+PAGES equ 16 ; limit's unit
 
 section .data
 entry: dd -1
 base:  dd 0
 limit: dd 0
-flags: dd BITS_32|DOWN|IN_PAGES
+flags: dd WIDE|DOWN|PAGES
 
 section .text
 main:

@@ -1,4 +1,4 @@
-// title: The frame chain: a linked list
+// title: frame-chain: a linked list of frames
 // chapter: Chains of frames
 // order: 210
 struct frame {

@@ -1,4 +1,4 @@
-; title: A stack that grows up
+; title: grow-up: a stack of your own
 ; chapter: Beyond one stack
 ; order: 510
 global main

@@ -1,4 +1,4 @@
-; title: The heap rises, the stack falls
+; title: heap: it rises while the stack falls
 ; chapter: Beyond one stack
 ; order: 520
 global main

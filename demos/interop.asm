@@ -1,4 +1,4 @@
-; title: NASM, C, C++ and libc together
+; title: interop: NASM, C, C++ and libc together
 ; chapter: What compilers do
 ; order: 410
 global main, negate

@@ -1,4 +1,4 @@
-; title: Locals: room below EBP
+; title: locals: room below EBP
 ; chapter: First steps
 ; order: 40
 global main

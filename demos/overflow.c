@@ -1,4 +1,4 @@
-// title: Stack overflow
+// title: overflow: recursion without end
 // chapter: When it goes wrong
 // order: 630
 int deepest;

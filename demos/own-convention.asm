@@ -1,4 +1,4 @@
-; title: A convention of your own
+; title: own-convention: another frame layout
 ; chapter: Other conventions
 ; order: 340
 global main

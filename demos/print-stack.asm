@@ -1,4 +1,4 @@
-; title: print_stack: a frame on paper
+; title: print-stack: print your own frame
 ; chapter: Chains of frames
 ; order: 220
 global main

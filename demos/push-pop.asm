@@ -1,4 +1,4 @@
-; title: push and pop: last in, first out
+; title: push-pop: last in, first out
 ; chapter: First steps
 ; order: 10
 global _start

@@ -1,4 +1,4 @@
-// title: Recursion: a frame for each call
+// title: recursion: a frame for each call
 // chapter: Chains of frames
 // order: 230
 // options: -mpreferred-stack-boundary=2

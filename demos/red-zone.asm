@@ -1,4 +1,4 @@
-; title: x86-64: the red zone
+; title: red-zone: 128 bytes below RSP
 ; chapter: The 64-bit convention
 ; order: 740
 ; options: -m64

@@ -1,9 +1,9 @@
-// title: Where results come back
+// title: return-values: where results come back
 // chapter: The rules of cdecl
 // order: 120
-struct point {
+typedef struct {
   int x, y;
-};
+} Point;
 
 int small(void) {
   // say: An int, a char or a pointer comes back in EAX.
@@ -24,10 +24,10 @@ double real(void) {
   // say: ST0 holds {st0}.
 }
 
-struct point corner(void) {
+Point corner(void) {
   // say: corner has no parameters, yet [ebp+8] holds {[ebp+8]}: the hidden
   //   pointer. It writes the struct through that, into main's frame.
-  return (struct point){3, 4};
+  return (Point){3, 4};
   // say (ret): It returns the same pointer in EAX: {eax}. On Linux, ret 4 also
   //   removes the hidden pointer, though callers remove all other arguments.
 }
@@ -45,7 +45,7 @@ int main(void) {
   // say: On 32-bit Linux, no struct comes back in registers, however small.
   // ask (push): So what does main push for a function with no parameters?
   //   = {[esp]}, the address where it wants the result.
-  struct point p = corner();
+  Point p = corner();
   // say: All have arrived: i is {i}, l is {l:x} in hexadecimal, d is {d} and p is {p}.
   return 0;
 }

@@ -1,4 +1,4 @@
-; title: Who saves which register
+; title: saved-registers: who saves what
 ; chapter: The rules of cdecl
 ; order: 110
 global main

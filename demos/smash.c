@@ -1,7 +1,7 @@
-// title: Smashing the stack
+// title: smash: past the end of an array
 // chapter: When it goes wrong
 // order: 620
-int input[] = {1, 2, 3, 4};
+int input[] = {1,2,3,4};
 
 void copy(int *to, int n) {
   for (int i = 0; i < n; i++)

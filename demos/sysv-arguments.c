@@ -1,4 +1,4 @@
-// title: x86-64: arguments in registers
+// title: sysv-arguments: six in registers
 // chapter: The 64-bit convention
 // order: 710
 // options: -m64

@@ -1,4 +1,4 @@
-// title: x86-64: floating-point arguments
+// title: sysv-floats: XMM0 to XMM7
 // chapter: The 64-bit convention
 // order: 720
 // options: -m64

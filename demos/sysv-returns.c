@@ -1,4 +1,4 @@
-// title: x86-64: where results come back
+// title: sysv-returns: results in two registers
 // chapter: The 64-bit convention
 // order: 730
 // options: -m64

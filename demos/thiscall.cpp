@@ -13,7 +13,8 @@ struct Counter {
   }
 
   // say (sub esp): Unoptimised code copies this from ECX into its frame.
-  [[gnu::thiscall]] void add_by_ecx(int n) {
+  [[gnu::thiscall]]
+  void add_by_ecx(int n) {
     // say: this came in ECX, so n, {n}, is back at [ebp+8].
     count += n;
     // say (ret): Under thiscall the callee removes the arguments, as under stdcall.

@@ -1,4 +1,4 @@
-; title: Two threads, two stacks
+; title: threads: a stack each
 ; chapter: Beyond one stack
 ; order: 540
 global main

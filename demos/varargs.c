@@ -1,4 +1,4 @@
-// title: Any number of arguments
+// title: varargs: any number of arguments
 // chapter: The rules of cdecl
 // order: 150
 #include <stdarg.h>
