@@ -32,7 +32,6 @@ extern "C" [[noreturn]] void kernel_main(uint32_t multiboot_information) {
   init_clock(options, acpi);
   init_keyboards(options);
   init_catalogue(boot);
-  init_host_link(boot);
   crash_on_request(options.crash);
   if (options.headless == Switch::on) run_headless();
   run_interactive();
