@@ -8,4 +8,4 @@ build/linux/calls_%.inc: | build/setup/build
 	  sed -n 's/^#define __NR_\([a-z0-9_]*\) \([0-9]*\)$$/{\2, "\1"},/p' >$@
 
 $(foreach flavour,host kernel sanitized,$(call objects,$(flavour),lib/linux/system_calls.cpp)) \
-  build/lint/lib/linux/system_calls.cpp.ok: $(SYSTEM_CALL_NAMES)
+  build/lint/lib/linux/folder.ok: $(SYSTEM_CALL_NAMES)

@@ -7,7 +7,7 @@ namespace framewalk {
 namespace {
 
 // No call is taken to pass more than this, unless its callee's description says so.
-constexpr uint32_t reach = 256;
+constexpr uint32_t max_passed = 256;
 
 const MemoryCell& cell_of_word(const Run& run, Address address) {
   return cell_of_slot(run, {address, address + run.abi().word_size});
@@ -38,7 +38,7 @@ bool is_stored_argument(const Run& run, const Frame& frame, Address base, Addres
 bool is_argument_of(const Run& run, const Frame& frame, const Passing& passing, Address base) {
   const Address address = base + passing.offset;
   if (passing.offset < bytes_taken_by(run.program(), passing.callee)) return true;
-  if (passing.call == no_row || passing.offset >= reach || !is_filled(run, frame, address)) {
+  if (passing.call == no_row || passing.offset >= max_passed || !is_filled(run, frame, address)) {
     return false;
   }
   // What was pushed is told from its writer. This is for stores through a copy of ESP.
@@ -98,7 +98,7 @@ std::optional<Argument> of_writers_call(const Run& run, const Frame& frame, Addr
     const Operand& operand = writer.write;
     const auto distance = static_cast<uint32_t>(operand.displacement);
     if (cell.purpose != Purpose::store || operand.base != Register::sp ||
-        operand.index != Register::none || distance >= reach) {
+        operand.index != Register::none || distance >= max_passed) {
       return std::nullopt;
     }
     sp = start_of_write(run, address, operand.size) - distance;

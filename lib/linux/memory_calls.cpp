@@ -119,7 +119,7 @@ CallResult segment_base(SystemCall& call) {
   return 0;
 }
 
-constexpr auto handlers = std::to_array<CallHandler>({
+constexpr auto memory_handlers = std::to_array<CallHandler>({
     {"brk", set_break},
     {"mprotect", protect},
     {"set_thread_area", set_thread_area},
@@ -128,6 +128,6 @@ constexpr auto handlers = std::to_array<CallHandler>({
 
 }  // namespace
 
-CallHandlers memory_calls() { return handlers; }
+CallHandlers memory_calls() { return memory_handlers; }
 
 }  // namespace framewalk

@@ -55,7 +55,7 @@ CallResult get_random(SystemCall& call) {
   return size;
 }
 
-constexpr auto handlers = std::to_array<CallHandler>({
+constexpr auto process_handlers = std::to_array<CallHandler>({
     {"exit", exit},
     {"exit_group", exit},
     {"getpid", own_id},
@@ -71,6 +71,6 @@ constexpr auto handlers = std::to_array<CallHandler>({
 
 }  // namespace
 
-CallHandlers process_calls() { return handlers; }
+CallHandlers process_calls() { return process_handlers; }
 
 }  // namespace framewalk

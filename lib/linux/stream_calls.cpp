@@ -77,7 +77,7 @@ CallResult seek(SystemCall& call) {
   return is_open(call.task, call.int_argument(0)) ? Errno::cannot_seek : Errno::bad_descriptor;
 }
 
-constexpr auto handlers = std::to_array<CallHandler>({
+constexpr auto stream_handlers = std::to_array<CallHandler>({
     {"write", write},
     {"writev", write_vector},
     {"read", read},
@@ -88,6 +88,6 @@ constexpr auto handlers = std::to_array<CallHandler>({
 
 }  // namespace
 
-CallHandlers stream_calls() { return handlers; }
+CallHandlers stream_calls() { return stream_handlers; }
 
 }  // namespace framewalk

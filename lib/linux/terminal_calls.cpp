@@ -83,7 +83,7 @@ CallResult control(SystemCall& call) {
   }
 }
 
-constexpr auto handlers = std::to_array<CallHandler>({
+constexpr auto terminal_handlers = std::to_array<CallHandler>({
     {"fstat", file_status},
     {"newfstatat", describe_at<FileStatus, 2>},
     {"statx", describe_at<ExtendedStatus, 4>},
@@ -92,6 +92,6 @@ constexpr auto handlers = std::to_array<CallHandler>({
 
 }  // namespace
 
-CallHandlers terminal_calls() { return handlers; }
+CallHandlers terminal_calls() { return terminal_handlers; }
 
 }  // namespace framewalk

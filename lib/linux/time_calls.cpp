@@ -101,7 +101,7 @@ CallResult clock_sleep(SystemCall& call) {
                is_absolute ? read_clock(call, *kind) : 0);
 }
 
-constexpr auto handlers = std::to_array<CallHandler>({
+constexpr auto time_handlers = std::to_array<CallHandler>({
     {"time", time},
     {"gettimeofday", time_of_day},
     {"clock_gettime", clock_time<Fields::words>},
@@ -113,6 +113,6 @@ constexpr auto handlers = std::to_array<CallHandler>({
 
 }  // namespace
 
-CallHandlers time_calls() { return handlers; }
+CallHandlers time_calls() { return time_handlers; }
 
 }  // namespace framewalk

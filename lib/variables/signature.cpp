@@ -3,7 +3,7 @@
 namespace framewalk {
 namespace {
 
-uint32_t size_of(const Program& program, const Variable& variable) {
+uint32_t declared_size(const Program& program, const Variable& variable) {
   return variable.type == no_row ? 0 : program.types()[variable.type].size;
 }
 
@@ -12,7 +12,7 @@ uint32_t declared_bytes(const Program& program, const Function& function) {
   uint32_t bytes = 0;
   for (const Variable& variable : program.variables_of(function)) {
     if (variable.kind != VariableKind::parameter) break;
-    bytes += align_up(size_of(program, variable), program.abi().word_size);
+    bytes += align_up(declared_size(program, variable), program.abi().word_size);
   }
   return bytes;
 }
@@ -40,7 +40,7 @@ std::optional<Holder> parameter_at(const Program& program, FunctionId callee, Ad
 
   for (const Variable& variable : program.variables_of(function)) {
     if (variable.kind != VariableKind::parameter) break;
-    const uint32_t size = size_of(program, variable);
+    const uint32_t size = declared_size(program, variable);
     std::optional<int64_t> offset = described_offset(program, variable);
     if (!offset && in_order) offset = next;
     next += align_up(size, word_size);
@@ -74,7 +74,7 @@ const Variable* variable_written_by(const Program& program, SiteId site) {
       if (!from_bp && location.kind != LocationKind::frame) continue;
       const auto into = static_cast<uint64_t>(operand.displacement - (from_bp ? 0 : linkage)) -
                         static_cast<uint64_t>(location.offset);
-      if (into < size_of(program, variable) && location.indirect == 0 &&
+      if (into < declared_size(program, variable) && location.indirect == 0 &&
           location.code.contains(writer.address) && variable.name.length != 0) {
         return &variable;
       }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint32_t most_scrollback = 256 * kib;
 constexpr uint32_t longest_character = 4;
-constexpr int tab_width = 8;
+constexpr int tab_stop = 8;
 
 Attribute ink_of(Channel channel) {
   if (channel == Channel::error) return ink::trouble;
@@ -35,7 +35,7 @@ void write_output(Pen& pen, const Run& run, uint32_t index) {
     if (byte.letter == '\n') {
       pen.next_row();
     } else if (byte.letter == '\t') {
-      pen.pad_to(std::min(pen.width(), (pen.column() / tab_width + 1) * tab_width));
+      pen.pad_to(std::min(pen.width(), (pen.column() / tab_stop + 1) * tab_stop));
     } else if (byte.letter != '\r' || index == size || output_at(run, index).letter != '\n') {
       if (pen.room() <= 0) pen.next_row();
       pen.put(shown, ink_of(byte.channel));
