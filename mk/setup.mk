@@ -6,7 +6,7 @@ PACKAGES_image := grub-common grub-pc-bin grub-efi-amd64-bin grub-efi-ia32-bin x
 PACKAGES_qemu := qemu-system-x86
 PACKAGES_window := qemu-system-gui
 PACKAGES_unit-tests := libgtest-dev libgmock-dev librapidcheck-dev
-PACKAGES_system-tests := gdb clang ovmf ovmf-ia32 bochs bochs-term bochsbios vgabios tmux man-db
+PACKAGES_system-tests := csmith libcsmith-dev gdb clang ovmf ovmf-ia32 bochs bochs-term bochsbios vgabios tmux man-db
 # A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
 PACKAGES_node := $(if $(shell command -v npm),,nodejs npm)
 PACKAGES_browser := chromium poppler-utils fonts-dejavu-core

@@ -1,6 +1,7 @@
 // misaligned-call: assembly makes a call with the stack pointer off a word, or off the ABI's rule.
 
 #include "lib/checks/checks.h"
+#include "lib/checks/code_shape.h"
 #include "lib/checks/reporting.h"
 
 namespace framewalk {
@@ -8,17 +9,12 @@ namespace {
 
 constexpr FindingKind kind = FindingKind::misaligned_call;
 
-// The lowest push in this frame that was smaller than a word.
-SiteId short_push(const Run& run) {
-  constexpr uint32_t reach = 256;
-  const State& state = run.state();
-  const Address sp = state.registers.sp();
-  for (Address at = sp; at < state.call.return_slot && at < sp + reach; at += 2) {
-    const MemoryCell& cell = cell_at(run, at);
-    if (cell.author != Author::own_code || cell.fresh_since(state.call.began) == 0) continue;
-    const Instruction& writer = run.program().instruction(cell.site);
-    if (writer.kind == InstructionKind::push && writer.write.size < run.abi().word_size) {
-      return cell.site;
+// The nearest push before the call that is smaller than a word.
+SiteId short_push(const Run& run, SiteId call) {
+  for (SiteId site = call; site-- > function_of(run.program(), call).sites.first;) {
+    const Instruction& instruction = run.program().instruction(site);
+    if (instruction.kind == InstructionKind::push && instruction.write.size < run.abi().word_size) {
+      return site;
     }
   }
   return no_row;
@@ -32,7 +28,7 @@ void report_split_word(Run& run, const Step& step) {
   finding.message.add("{} is {} at this call to {}, which is no multiple of {}.", abi.sp_name(),
                       address_text(step.before.sp()), function_name_at(run, step.after.ip),
                       abi.word_size);
-  if (const SiteId push = short_push(run); push != no_row) {
+  if (const SiteId push = short_push(run, step.site); push != no_row) {
     finding.message.add(" The push at {} put only 2 bytes on the stack.",
                         place_text(run, push, step.site));
   }
@@ -48,7 +44,7 @@ void report_off_rule(Run& run, const Step& step) {
   const Function& function = run.program().functions()[callee];
   if (function.is(FunctionTrait::pc_thunk) || function.is(FunctionTrait::runtime)) return;
 
-  const Word excess = step.before.sp() % abi.call_alignment;
+  const Word excess = excess_over(step.before.sp(), abi.call_alignment);
   Finding finding = begin_finding(run, kind, Severity::note, step.site);
   finding.marked_register = Register::sp;
   finding.message.add(
@@ -69,8 +65,9 @@ void check_call_alignment(Run& run, const Step& step) {
   const Program& program = run.program();
   const uint32_t word_size = run.abi().word_size;
   if (!is_assembly(program, step.site)) return blame_cleanup_at_call(run);
-  if (step.before.sp() % word_size != 0) {
-    const bool inherited = run.state().call.return_slot % word_size != 0 && run.state().depth > 0;
+  if (excess_over(step.before.sp(), word_size) != 0) {
+    const bool inherited =
+        excess_over(run.state().call.return_slot, word_size) != 0 && run.state().depth > 0;
     if (!inherited) report_split_word(run, step);
   } else if (!is_assembly(program, step.next_site)) {
     report_off_rule(run, step);

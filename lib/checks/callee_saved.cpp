@@ -17,6 +17,7 @@ struct Change {
   Word on_entry;
   StepNumber step;  // Of the last change.
   SiteId site;
+  bool exists;
   bool kept_by_caller;  // The caller had given it its value.
   bool used;            // The first change built on that value, as `inc esi` does.
 };
@@ -28,7 +29,7 @@ uint64_t change_row(const Run& run, uint32_t depth, Register name) {
 
 std::optional<Change> change_by(const Run& run, uint32_t depth, Register name) {
   const auto& change = run.store().row<Change>(Table::changes, change_row(run, depth, name));
-  if (change.call_began != id_of_call(run, depth).began || depth == 0) return std::nullopt;
+  if (!change.exists || change.call_began != id_of_call(run, depth).began) return std::nullopt;
   return change;
 }
 
@@ -121,8 +122,8 @@ uint32_t report_change(Run& run, Register name, const Change& change, Severity s
     finding.message.add("the C library's start-up code may keep a value there.");
   } else {
     finding.message.add("{} had {} there, and gets back {}.",
-                        function_name_at(run, call.return_address - 1),
-                        address_text(change.on_entry), address_text(run.registers()[name]));
+                        function_name_at(run, call.return_address - 1), value_text(change.on_entry),
+                        value_text(run.registers()[name]));
   }
   explain_cure(run, name, change, finding);
   if (known == no_row) return report(run, finding);
@@ -166,9 +167,10 @@ void track_preserved(Run& run, const Step& step, RegisterSet changed) {
   state.checks.last_change = state.stamp();
   for (const Register name : changed) {
     Change& change = run.store().edit<Change>(Table::changes, change_row(run, state.depth, name));
-    if (change.call_began != state.call.began) {
+    if (!change.exists || change.call_began != state.call.began) {
       const std::span<const Site> sites = run.program().sites();
       const SiteId setter = state.checks.story_of(name).set_at;
+      change.exists = true;
       change.call_began = state.call.began;
       change.on_entry = step.before[name];
       change.kept_by_caller = setter != no_row && state.call.site != no_row &&

@@ -23,7 +23,7 @@ void check_end_of_call(Run& run, const Step& step) {
 
 void check_call(Run& run, const Step& step) {
   run.state().checks.callee = step.after.ip;
-  if (step.before.sp() % run.abi().call_alignment != 0) check_call_alignment(run, step);
+  if (excess_over(step.before.sp(), run.abi().call_alignment) != 0) check_call_alignment(run, step);
   if (step.next_site == no_row) check_format_arguments(run, step);
 }
 

@@ -12,6 +12,11 @@ inline bool is_assembly(const Program& program, SiteId site) {
   return site != no_row && program.sites()[site].traits.has(SiteTrait::assembly);
 }
 
+// `address % alignment` for a power of two, without the kernel's slow 64-bit division.
+inline uint32_t excess_over(Address address, uint32_t alignment) {
+  return static_cast<uint32_t>(address) & (alignment - 1);
+}
+
 // Whether the cell was last written with a return address or a saved frame pointer.
 inline bool holds_link(const MemoryCell& cell) {
   return cell.purpose == Purpose::call ||

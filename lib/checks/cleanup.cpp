@@ -131,7 +131,7 @@ void check_cleanup(Run& run, const Step& step) {
              caller,
              call,
              earlier + static_cast<uint32_t>(step.instruction.immediate),
-             sp_at_call % run.abi().call_alignment == 0};
+             excess_over(sp_at_call, run.abi().call_alignment) == 0};
 
   const SiteId next = find_ahead(program, call, moves_stack);
   if (next == no_row) return;
@@ -165,7 +165,7 @@ void blame_cleanup_at_call(Run& run) {
   const Cleanup& cleanup = state.checks.cleanup;
   if (is_assembly(run.program(), cleanup.deed.site) && cleanup.call_was_aligned &&
       cleanup.caller == id_of_call(run, state.depth) && !is_derailed(run) &&
-      (state.registers.sp() - cleanup.bytes) % run.abi().call_alignment == 0) {
+      excess_over(state.registers.sp() - cleanup.bytes, run.abi().call_alignment) == 0) {
     report_cleanup(run, no_row);
   }
 }

@@ -30,12 +30,24 @@ Range range_of(const Run& run, const Operand& operand) {
   return framewalk::range_of(run, faulting_instruction(run), operand, run.registers());
 }
 
+// The tables say that `div bl` reads EBX. Only its text says which part.
+Word divisor_register(const Run& run) {
+  const Word whole = run.registers()[faulting_instruction(run).destination];
+  if (run.next_site() == no_row) return whole;
+  std::string_view name = run.program().text(run.program().sites()[run.next_site()].intel);
+  name.remove_prefix(name.rfind(' ') + 1);
+  if (name.ends_with('h')) return truncate(whole >> 8, 1);
+  if (name.ends_with('l') || name.ends_with('b')) return truncate(whole, 1);
+  if (name.starts_with('e') || name.ends_with('d')) return truncate(whole, 4);
+  return name.starts_with('r') && !name.ends_with('w') ? whole : truncate(whole, 2);
+}
+
 Finding describe_division(const Run& run) {
   const Instruction& instruction = faulting_instruction(run);
   const Abi& abi = run.abi();
   const Range memory = range_of(run, instruction.read);
   const Word divisor = memory.empty()
-                           ? run.registers()[instruction.destination]
+                           ? divisor_register(run)
                            : read_number(run, memory.low, instruction.read.size).value_or(0);
   Finding finding = begin_crash(run, FindingKind::divide_error);
   finding.marked_memory = memory;
@@ -51,14 +63,14 @@ Finding describe_division(const Run& run) {
   if (high == Register::ax) {
     finding.message.add(
         "A division by a byte divides AX, which is {}, and AL must hold the result.",
-        address_text(truncate(run.registers()[high], 2)));
+        value_text(truncate(run.registers()[high], 2)));
     finding.cure.add("Clear AH first, or divide by a wider register.");
     return finding;
   }
   finding.message.add("The dividend is the pair {}:{}, which holds {}:{}; the divisor is {}.",
                       abi.name_of(high), abi.name_of(Register::ax),
-                      address_text(run.registers()[high]),
-                      address_text(run.registers()[Register::ax]), address_text(divisor));
+                      value_text(run.registers()[high]), value_text(run.registers()[Register::ax]),
+                      value_text(divisor));
   finding.cure.add(
       "Set the upper half first: `xor edx, edx` before div, `cdq` or `cqo` before idiv. The most "
       "negative integer cannot be divided by -1.");
@@ -143,8 +155,7 @@ void add_origin(const Run& run, const Operand& operand, Address address, Finding
   } else if (operand.base != Register::none) {
     finding.marked_register = operand.base;
     finding.message.add(" The address comes from {}, which holds {}.",
-                        run.abi().name_of(operand.base),
-                        address_text(run.registers()[operand.base]));
+                        run.abi().name_of(operand.base), value_text(run.registers()[operand.base]));
   }
 }
 

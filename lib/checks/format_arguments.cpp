@@ -134,7 +134,7 @@ void check_format_arguments(Run& run, const Step& step) {
   const FunctionId target = program.sites()[step.site].target;
   const std::optional<FormatFunction> function = format_function(
       program.function_name(target != no_row ? target : program.function_at(step.after.ip)));
-  if (!function || step.before.sp() % run.abi().word_size != 0) return;
+  if (!function || excess_over(step.before.sp(), run.abi().word_size) != 0) return;
 
   ArgumentPlaces places(run);
   for (uint32_t index = 0; index < function->format_index; index++) places.take_word();

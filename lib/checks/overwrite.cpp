@@ -130,6 +130,12 @@ void report_overwrite(Run& run, FindingKind kind, const Frame& frame, const Writ
   if (!adds_little) derail(run, index);
 }
 
+// The unwinder enters a handler by rewriting its own frame, and then another's return address.
+bool is_unwinding(const Run& run, const Frame& frame) {
+  return run.next_site() == no_row &&
+         (!frame.own() || function_name_at(run, run.registers().ip).starts_with("_Unwind_"));
+}
+
 void check_cell(Run& run, const Write& write, Address address) {
   const std::optional<uint32_t> stack = stack_holding(run, address);
   if (!stack) return;
@@ -138,10 +144,7 @@ void check_cell(Run& run, const Write& write, Address address) {
   const Range return_slot{frame.call.return_slot, frame.call.return_slot + word_size};
   const Range saved_bp{frame.call.saved_bp_slot, frame.call.saved_bp_slot + word_size};
   if (frame.depth > 0 && return_slot.contains(address)) {
-    // The unwinder enters a handler by putting its address in place of a return address.
-    const bool unwinding = run.next_site() == no_row &&
-                           function_name_at(run, run.registers().ip).starts_with("_Unwind_");
-    if (unwinding || frame.call.is(CallTrait::detached) ||
+    if (is_unwinding(run, frame) || frame.call.is(CallTrait::detached) ||
         changes_nothing(run, write, return_slot)) {
       return;
     }

@@ -118,6 +118,11 @@ std::string_view function_name_at(const Run& run, Address address) {
 
 Phrase address_text(Word value) { return Phrase("0x{}", Hex{value}); }
 
+Phrase value_text(Word value) {
+  constexpr Word small = 100'000;
+  return value < small ? Phrase("{}", value) : address_text(value);
+}
+
 Phrase operand_text(const Run& run, Register base, Address address) {
   const int64_t offset = sign_extend(address - run.registers()[base], run.abi().word_size);
   const std::string_view name = run.abi().lower_name_of(base);

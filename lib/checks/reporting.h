@@ -38,7 +38,8 @@ bool is_in_progress(const Run& run, CallId call);
 using Phrase = Text<72>;
 std::string_view function_name_of(const Run& run, SiteId site);
 std::string_view function_name_at(const Run& run, Address address);
-Phrase address_text(Word value);                                      // "0xBFFFFFD8"
+Phrase address_text(Word value);  // "0xBFFFFFD8"
+Phrase value_text(Word value);    // Like an address, unless it is small: "41".
 Phrase operand_text(const Run& run, Register base, Address address);  // "[ebp-4]"
 
 // How a program with no caller ends, in this ABI.

@@ -115,7 +115,7 @@ void report_stale(Run& run, SiteId site, Register name) {
     finding.message.add("{}, called at {}, is free to change it.",
                         callee == no_row ? "compiled code" : program.function_name(callee), place);
   }
-  finding.message.add(" It now holds {}.", address_text(run.registers()[name]));
+  finding.message.add(" It now holds {}.", value_text(run.registers()[name]));
   finding.cure.add(
       "Push {} before and pop it afterwards, or keep the value in a preserved register "
       "such as {}.",

@@ -38,7 +38,7 @@ void add_value(const Run& run, Range range, Finding& finding) {
   finding.marked_memory = range;
   const std::optional<Word> value =
       read_number(run, range.low, static_cast<uint32_t>(range.size()));
-  if (value) finding.message.add(" The slot holds {}.", address_text(*value));
+  if (value) finding.message.add(" The slot holds {}.", value_text(*value));
   add_last_writer(run, range, finding);
 }
 
@@ -90,10 +90,9 @@ void report_dead_read(Run& run, const Step& step, Range range) {
 
 void report_red_zone(Run& run, const Step& step, Range range) {
   if (!is_news(run, FindingKind::red_zone_clobbered, step.site)) return;
-  const bool is_lost =
-      function_name_of(run, newest_cell(run, range).site) != function_name_of(run, step.site) ||
-      newest_cell(run, range).purpose == Purpose::call ||
-      newest_cell(run, range).author != Author::own_code;
+  const MemoryCell& cell = newest_cell(run, range);
+  const bool is_lost = cell.purpose == Purpose::call || cell.author != Author::own_code ||
+                       function_name_of(run, cell.site) != function_name_of(run, step.site);
   Finding finding =
       begin_finding(run, FindingKind::red_zone_clobbered, Severity::warning, step.site);
   finding.message.add(
@@ -102,7 +101,7 @@ void report_red_zone(Run& run, const Step& step, Range range) {
       run.abi().sp_name(),
       is_lost ? "The call has overwritten it." : "The callee was free to overwrite it.");
   finding.marked_memory = range;
-  if (is_lost) add_value(run, range, finding);
+
   finding.cure.add(
       "Only a function that makes no calls can use the red zone. Subtract from {} first.",
       run.abi().sp_name());
@@ -176,7 +175,7 @@ void check_unwritten_read(Run& run, const Step& step, Range range) {
       "This reads {}, which nothing has set since {} began.", name,
       holder ? program.function_name(holder->function) : function_name_of(run, step.site));
   add_value(run, range, finding);
-  finding.cure.add("Give {} a value first. A local does not start at zero.", name);
+  finding.cure.add("Set {} before it is read. A local does not start at zero.", name);
   report(run, finding);
 }
 

@@ -70,7 +70,8 @@ void explain_surplus(const Run& run, const Call& call, Finding& finding) {
                         place_text(run, remover, finding.site));
   }
   finding.message.add(".");
-  if (const Cleanup& cleanup = state.checks.cleanup; cleanup.caller.began == call.began) {
+  if (const Cleanup& cleanup = state.checks.cleanup;
+      cleanup.deed.site != no_row && cleanup.caller.began == call.began) {
     finding.message.add(" Before that, the ret at {} removed {} of arguments.",
                         place_text(run, cleanup.deed.site, finding.site),
                         Count{cleanup.bytes, "byte"});
@@ -107,7 +108,7 @@ Finding describe_imbalance(const Run& run, const Call& call, std::optional<Word>
         function, caller);
   } else {
     finding.message.add("{} does not return to {}: this ret takes {} for its return address.",
-                        function, caller, address_text(*target));
+                        function, caller, value_text(*target));
   }
   (sp < call.return_slot ? explain_leftover : explain_surplus)(run, call, finding);
   return finding;
@@ -122,8 +123,7 @@ Finding describe_no_caller(const Run& run, Word target) {
   finding.marked_memory = {sp, sp + run.abi().word_size};
   finding.message.add(
       "Nobody called {}, so there is no return address: this ret takes {}{} for one.", root,
-      sp == state.arguments ? "argc = " : "",
-      sp == state.arguments ? Phrase("{}", target) : address_text(target));
+      sp == state.arguments ? "argc = " : "", value_text(target));
   if (function != root) {
     finding.message.add(" Control came into {} without a call.", function);
   }

@@ -1,0 +1,144 @@
+// What is said of a run that does not exit, how findings are kept, and how formats are read.
+
+#include "host_tests/support/marked_program.h"
+#include "lib/checks/format_string.h"
+
+namespace framewalk {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Crash {
+  std::string name;
+  std::string code;  // Its last line is at fault.
+  std::string kind;
+  std::string words;
+  BuildOptions options{};
+};
+
+void PrintTo(const Crash& crash, std::ostream* out) { *out << crash.name; }
+
+class Crashes : public testing::TestWithParam<Crash> {};
+
+TEST_P(Crashes, AreOneErrorThatNamesTheCause) {
+  const Crash& crash = GetParam();
+  const Checked checked = check_marked(
+      "crash.asm",
+      fmt::format("global _start\n_start:\n{} ; expect: {}\nquit", crash.code, crash.kind),
+      crash.options);
+  EXPECT_EQ(checked.severity(), Severity::error);
+  EXPECT_THAT(checked.words(), HasSubstr(crash.words));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Ending, Crashes,
+    testing::Values(
+        Crash{"Null", "xor esi, esi\nmov eax, [esi+4]", "bad-access", "comes from ESI"},
+        Crash{"ReadOnly", "inc byte [_start]", "bad-access", "read-only"},
+        Crash{"Unmapped", "mov dword [0x50000000], 1", "bad-access", "write to 0x50000000"},
+        Crash{"WildCall", "mov eax, 0x1234\ncall eax", "bad-access", "to 0x1234"},
+        Crash{"NonCanonical", "mov rax, 1 << 60\nmov rax, [rax]", "bad-access",
+              "read from 0x1000000000000000", as_64_bits},
+        Crash{"NonCanonicalJump", "mov rax, 1 << 60\njmp rax", "bad-access",
+              "to 0x1000000000000000", as_64_bits},
+        Crash{"Unaligned", "and esp, -16\naddps xmm0, [esp+4]", "misaligned-access",
+              "4 bytes past"},
+        Crash{"Undefined", "ud2", "bad-instruction", "`ud2`"},
+        Crash{"Privileged", "cli", "bad-instruction", "ring 3"},
+        Crash{"Dos", "int 0x21", "bad-instruction", "DOS"},
+        Crash{"ByZero", "push 0\ndiv dword [esp]", "divide-error", "by zero"},
+        Crash{"ByAZeroByte", "mov ebx, 0x100\ndiv bl", "divide-error", "by zero"},
+        Crash{"Quotient", "mov edx, 9\nmov ecx, 2\ndiv ecx", "divide-error", "EDX:EAX"},
+        Crash{"ByteQuotient", "mov eax, 999\nmov ebx, 2\ndiv bl", "divide-error",
+              "AX, which is 999"},
+        Crash{"Loop", "jmp _start", "step-limit", "after 30000 steps"},
+        Crash{"HugeFrame", "sub esp, 50000000\npush eax", "stack-overflow", "takes 5000"}),
+    testing::PrintToStringParamName());
+
+TEST(Ending, NamesTheCycleOfAnEndlessRecursion) {
+  const Checked checked = check_marked("cycle.asm", R"(
+global _start
+_start: call ping
+        quit
+ping:   sub esp, 65532
+        call pong               ; expect: stack-overflow
+        ret
+pong:   call ping
+        ret)");
+  EXPECT_THAT(checked.words(), AllOf(HasSubstr("ping calls pong, which calls ping again"),
+                                     HasSubstr("65540 bytes")));
+}
+
+TEST(Ending, QuotesAFailedAssertion) {
+  const Checked checked = check_marked("assert.c", R"(
+#include <assert.h>
+int main(int argc, char **argv) {
+  assert(argc == 5); // expect: aborted
+})");
+  EXPECT_THAT(checked.words(), HasSubstr("argc == 5"));
+}
+
+TEST(Ending, BlamesTheCallWhenTheLibraryFaults) {
+  const Checked checked = check_marked("length.c", R"(
+#include <string.h>
+int main(void) {
+  char *volatile text = (char *)0x500000;
+  return strlen(text); // expect: bad-access
+})");
+  EXPECT_THAT(checked.words(), AllOf(HasSubstr("strlen, called here"), HasSubstr("Argument 1")));
+}
+
+TEST(Ending, StaysAnErrorAfterAMereWarning) {
+  const Checked checked = check_marked("after.asm", R"(
+global _start
+_start: mov eax, [esp-64]       ; expect: dead-stack-read
+        mov eax, [eax]          ; expect: bad-access)");
+  EXPECT_THAT(checked.words(1), HasSubstr("consequence of the dead-stack-read"));
+}
+
+TEST(Reporting, KeepsRoomForAnErrorAmongEndlessWarnings) {
+  std::string text = "global _start\n_start:\n";
+  for (uint32_t line = 0; line < max_findings + 10; line++) {
+    text += line < max_findings * 3 / 4 ? "mov eax, [esp-4] ; expect: dead-stack-read\n"
+                                        : "mov eax, [esp-4]\n";
+  }
+  check_marked("many.asm", text + "ret ; expect: no-caller");
+}
+
+// The size of each argument that a format takes; negative for a floating-point one.
+std::vector<int> sizes_of(std::string_view format, FormatStyle style, const Abi& abi) {
+  std::vector<int> sizes;
+  while (const auto conversion = next_conversion(format, style, abi)) {
+    sizes.insert(sizes.end(), conversion->stars, sizeof(int));
+    const auto size = static_cast<int>(conversion->size);
+    if (size != 0) sizes.push_back(conversion->is_real ? -size : size);
+  }
+  return sizes;
+}
+
+TEST(FormatString, SizesArgumentsAsThePromotionsDo) {
+  constexpr std::string_view format = "%hhd %% %-*.*s %lld %ld %m %5.2f %Lg %";
+  EXPECT_THAT(sizes_of(format, FormatStyle::print, cdecl_abi),
+              ElementsAre(4, 4, 4, 4, 8, 4, -8, -12));
+  EXPECT_THAT(sizes_of(format, FormatStyle::print, system_v_abi),
+              ElementsAre(8, 4, 4, 8, 8, 8, -8, -16));
+  EXPECT_THAT(sizes_of("%d %2$d %d", FormatStyle::print, cdecl_abi), ElementsAre(4));
+}
+
+TEST(FormatString, TakesOnePointerForEachAssignmentOfScanf) {
+  EXPECT_THAT(sizes_of("%lf %*d %[^]%d] %ms %[a", FormatStyle::scan, cdecl_abi),
+              ElementsAre(4, 4, 4));
+}
+
+TEST(FormatString, KnowsTheFunctionsInEachSpelling) {
+  EXPECT_EQ(format_function("__isoc99_sscanf").value().format_index, 1);
+  EXPECT_EQ(format_function("__snprintf_chk").value().format_index, 4);
+  EXPECT_EQ(format_function("__printf_chk").value().format_index, 1);
+  EXPECT_FALSE(format_function("vprintf"));
+  EXPECT_FALSE(format_function("my_printf"));
+}
+
+}  // namespace
+}  // namespace framewalk
