@@ -3,6 +3,7 @@
 #define STB_SPRINTF_IMPLEMENTATION
 #define STB_SPRINTF_NOUNALIGNED
 #include <stb/stb_sprintf.h>
+#undef STB_SPRINTF_IMPLEMENTATION
 
 #include <algorithm>
 

@@ -101,7 +101,7 @@ int main(void) {
   strcpy(to, from);
   return 0;
 })"),
-                  {.input = std::string("abc", 4)});
+                  {.input = std::string("abc") + '\0'});
   traced.run_to("read.c:7");
   std::map<std::string, std::pair<Author, uint32_t>> writers;
   for (int bytes = 0; bytes < 32; bytes += 4) {
@@ -217,7 +217,7 @@ main:   enter 0, 0
 
 TEST(Slot, StartFindsTheProgramsArguments) {
   LinuxRun traced(TestProgram::from_text("args.asm", "global _start\n_start: nop\nnop\n"),
-                  {.arguments = std::string("hello", 6)});
+                  {.arguments = std::string("hello") + '\0'});
   EXPECT_THAT(top_slots(traced, 4),
               ElementsAre("argument | argv[2] = NULL", R"(argument | argv[1] = "hello")",
                           R"(argument | argv[0] = "args")", "argument | argc = 2"));

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
+
 #include "host_tests/support/linux_run.h"
 #include "host_tests/support/random_run.h"
 #include "lib/frames/chain.h"
