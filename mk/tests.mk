@@ -33,15 +33,17 @@ build/unit_tests: $(call objects,sanitized,$(LIB_SOURCES) $(WALKER_TEST)) \
 	$(CXX) $(SANITIZERS) $^ $(TEST_LIBRARIES) -o $@
 $(call objects,sanitized,$(WALKER_TEST)): | $(TEST_SETUP)
 
-build/system_tests: $(call objects,tests,$(call sources,host_tests/system,*.cpp)) \
-    build/tests/libsupport.a build/host/libtools.a build/host/libframewalk.a
+PRODUCT_TEST_LIBRARIES := build/tests/libsupport.a build/host/libtools.a build/host/libframewalk.a
+build/system_tests: $(call objects,tests,$(call sources,host_tests/system,*.cpp)) $(PRODUCT_TEST_LIBRARIES)
+build/machine_tests: $(call objects,tests,$(call sources,host_tests/machines,*.cpp)) $(PRODUCT_TEST_LIBRARIES)
+build/system_tests build/machine_tests:
 	$(call say,LINK)
 	$(CXX) $^ $(TEST_LIBRARIES) -o $@
 
-.PHONY: test host-test system-test
+.PHONY: test host-test system-test test-machines
 SYSTEM_TEST_NEEDS := all build/framewalk.iso build/system_tests build/setup/qemu build/setup/system-tests
 
-test: build/unit_tests $(SYSTEM_TEST_NEEDS) ## Run every test
+test: build/unit_tests $(SYSTEM_TEST_NEEDS) ## Run the tests, on one emulated PC of each kind
 	host_tests/run.sh '$(or $(ONLY),*)' build/unit_tests build/system_tests
 
 host-test: build/unit_tests ## Run the unit tests alone, without QEMU
@@ -49,3 +51,6 @@ host-test: build/unit_tests ## Run the unit tests alone, without QEMU
 
 system-test: $(SYSTEM_TEST_NEEDS) ## Run only the tests that use the built product
 	host_tests/run.sh '$(or $(ONLY),*)' build/system_tests
+
+test-machines: build/framewalk.iso build/machine_tests | build/setup/qemu build/setup/system-tests ## Boot the image on all the other emulated PCs
+	host_tests/run.sh '$(or $(ONLY),*)' build/machine_tests

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view configuration = R"(
 display_library: term
 megs: 128
-cpu: model={}, ips=50000000, reset_on_triple_fault=0
+cpu: model={}, ips=4000000, reset_on_triple_fault=0
 romimage: file=/usr/share/bochs/BIOS-bochs-latest, options=fastboot
 vgaromimage: file=/usr/share/vgabios/vgabios.bin
 ata0-master: type=cdrom, path=image.iso, status=inserted

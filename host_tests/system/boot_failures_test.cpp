@@ -1,7 +1,7 @@
 // What the kernel says when it cannot go on. It must never reset, and never leave a blank screen.
 #include <gmock/gmock.h>
 
-#include "host_tests/support/qemu.h"
+#include "host_tests/support/machines.h"
 #include "tools/support/files.h"
 
 namespace framewalk {
@@ -34,6 +34,36 @@ TEST(BootFailure, TooLittleMemoryIsNamed) {
 
 TEST(BootFailure, LackOfAnyTimerIsNamed) {
   expect_refusal({.boot_options = "apic=off", .machine = "pc,pit=off,hpet=off"}, "no timer");
+}
+
+TEST(BadModule, IsNamedWithItsCauseAndDoesNotStopTheOthers) {
+  const TemporaryDirectory folder;
+  const std::string whole = read_text_file("build/demos/lea.elf");
+  write_file(folder / "cut.elf", whole.substr(0, whole.size() / 2));
+  write_file(folder / "empty.elf", "");
+  write_file(folder / "letter.txt", "Dear kernel, this is no program.");
+  const auto image = make_image(folder, {.boot_options = "tour=off lesson=lea",
+                                         .programs = {folder / "cut.elf", folder / "empty.elf",
+                                                      folder / "letter.txt", "build/demos/lea.elf"}});
+  Qemu pc({.medium = Medium::cd, .image = image});
+  EXPECT_THAT(pc.wait_for("step 0 ").text(), HasSubstr("cut.elf cannot be run"));
+  pc.press("spc");
+  EXPECT_THAT(pc.wait_for("step 1 ").row(0), HasSubstr("lea"));
+  pc.press("l");
+  const std::string list = pc.wait_for("letter.txt").text();
+  EXPECT_THAT(list, ContainsRegex("cut.elf +[^\n]*cut"));
+  EXPECT_THAT(list, ContainsRegex("empty.elf +[^\n]*empty"));
+  EXPECT_THAT(list, ContainsRegex("letter.txt +[^\n]*ELF"));
+}
+
+TEST(BadModule, ThatIsCorruptWithinIsRefusedWhenItIsOpened) {
+  const TemporaryDirectory folder;
+  std::string file = read_text_file("build/demos/lea.elf");
+  file.at(file.rfind("global main")) ^= 1;
+  write_file(folder / "lea.elf", file);
+  Qemu pc({.boot_options = "tour=off lesson=lea", .modules = {folder / "lea.elf"}});
+  EXPECT_THAT(pc.wait_for("lea cannot be run").text(), ContainsRegex("corrupt|damaged"));
+  open_lesson(pc, "cdecl");
 }
 
 TEST(KernelPanic, ShowsTheFaultAndTheNamedChain) {

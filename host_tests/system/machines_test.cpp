@@ -1,0 +1,169 @@
+// One PC of each kind. host_tests/machines has the other combinations.
+#include "host_tests/support/machines.h"
+
+#include <gmock/gmock.h>
+
+#include "host_tests/support/built_program.h"
+
+namespace framewalk {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Machine, OldBiosPcWith64MibBootsTheCd) {
+  expect_to_work({.medium = Medium::cd, .cpu = "pentium2", .memory_mib = 64},
+                 {"BIOS, loaded by GRUB", "32-bit\n", "64 MiB", "VGA text", "PS/2, serial"});
+}
+
+TEST(Machine, BiosPcBootsTheStickAndKeepsItsUsb) {
+  expect_to_work({.medium = Medium::usb_stick, .machine = "q35"}, {"USB driver off"});
+}
+
+TEST(Machine, NewUefiPcWithoutLegacyDevicesBootsTheStick) {
+  expect_to_work({.medium = Medium::usb_stick,
+                  .firmware = Firmware::uefi_64,
+                  .machine = q35_without_legacy_devices,
+                  .cpu = "max",
+                  .memory_mib = 8192,
+                  .has_serial = false,
+                  .more_arguments = {"-device", "usb-hub,bus=xhci.0,port=2", "-device",
+                                     "usb-kbd,bus=xhci.0,port=2.1"}},
+                 {"64-bit UEFI", "81[0-9][0-9] MiB", "framebuffer", "local APIC",
+                  "no PS/2, no serial, USB: 1 keyboard, 1 hub"});
+}
+
+TEST(Machine, Uefi32PcWithAnotherDisplayAdapterBootsTheCd) {
+  expect_to_work({.medium = Medium::cd,
+                  .firmware = Firmware::uefi_32,
+                  .machine = "q35",
+                  .memory_mib = 256,
+                  .more_arguments = {"-vga", "cirrus"}},
+                 {"32-bit UEFI", "framebuffer", "PS/2, serial, no xHCI"});
+}
+
+TEST(Machine, BochsGivesTheSameTraceAtBothWidthsInTurn) {
+  expect_same_trace_on_bochs({"red-zone", "cdecl"});
+}
+
+TEST(Machine, BothWidthsRunInTurnOnABiosPc) {
+  Qemu pc({.medium = Medium::cd, .memory_mib = 64});
+  expect_both_widths_in_turn(pc);
+}
+
+TEST(Machine, APausedKernelHaltsTheCpu) {
+  Qemu pc;
+  pc.wait_for("q quit");
+  int times_halted = 0;
+  for (int look = 0; look < 100; look++) times_halted += pc.is_halted() ? 1 : 0;
+  EXPECT_GT(times_halted, 0);
+}
+
+TEST(Machine, EachFallbackClockKeepsTime) {
+  for (const auto& [option, clock] :
+       {std::pair{"acpi=off", "local APIC timer, by the RTC"}, {"apic=off", "clock     PIT"}}) {
+    Qemu pc({.boot_options = std::string("tour=off ") + option});
+    pc.wait_for("q quit");
+    wait_for_fact(pc, clock);
+    pc.type("\x1B");  // Only the clock can tell that no sequence follows.
+    pc.wait_for("│ programs");
+  }
+}
+
+TEST(Machine, WithoutAWayToPowerOffQuitOffersAReboot) {
+  Qemu pc({.boot_options = "tour=off acpi=off"});
+  const ScreenText first = pc.wait_for("q quit");
+  pc.press("q");
+  pc.wait_for("Press r to reboot");
+  pc.press("esc");
+  EXPECT_EQ(pc.wait_for("q quit"), first);
+  pc.press("q");
+  pc.wait_for("Press r to reboot");
+  pc.press("r");
+  EXPECT_EQ(pc.wait_for_exit(), "guest-reset");
+}
+
+TEST(Machine, AnOptionChoosesTheLessonAndAMistypedOneIsNamed) {
+  Qemu pc({.boot_options = "tour=off lesson=locals usb=of"});
+  EXPECT_THAT(pc.wait_for("q quit").row(0), HasSubstr("locals"));
+  wait_for_fact(pc, "not understood: usb=of");
+}
+
+TEST(Machine, AStrayInterruptIsCountedAndDoesNoHarm) {
+  Qemu pc;
+  pc.wait_for("q quit");
+  pc.monitor("o /b 0x21 0xFD");  // Unmasks the keyboard's line at the PIC.
+  pc.press("spc");
+  pc.wait_for("step 1 ");
+  pc.monitor("nmi");
+  wait_for_fact(pc, "2 stray interrupts");
+}
+
+TEST(Machine, NmisDoNotChangeARunOfEitherWidth) {
+  for (const WordSize width : {WordSize::bits32, WordSize::bits64}) {
+    const TestProgram program = TestProgram::from_text(
+        "sum.c", "int main(void) { int s = 0; for (int i = 0; i < 30000; i++) s += i; return s % 251; }",
+        {.word_size = width});
+    const auto last_screen = [&](bool disturbed) {
+      Qemu pc({.boot_options = "tour=off lesson=sum", .modules = {program.path()}});
+      pc.wait_for("q quit");
+      pc.type("c");
+      pc.wait_until("the end", [&] {
+        for (int count = 0; disturbed && count < 20; count++) pc.monitor("nmi");
+        return pc.screen().contains("│ exited");
+      });
+      return pc.wait_for("│ exited");
+    };
+    const ScreenText calm = last_screen(false);
+    EXPECT_THAT(calm.text(), HasSubstr(std::to_string(29999 * 30000 / 2 % 251)));
+    EXPECT_EQ(last_screen(true), calm);
+  }
+}
+
+struct UsbKeyboard : testing::Test {
+  UsbKeyboard() { pc.wait_for("q quit"); }
+
+  void plug(const std::string& device, const std::string& port, const std::string& id) {
+    ASSERT_EQ(pc.monitor(fmt::format("device_add {},bus=xhci.0,port={},id={}", device, port, id)), "");
+  }
+
+  Qemu pc{{.machine = q35_without_legacy_devices, .more_arguments = {"-device", "qemu-xhci,id=xhci"}}};
+};
+
+TEST_F(UsbKeyboard, IsHeardWhenPluggedInAfterBootAndAgainElsewhere) {
+  wait_for_fact(pc, "USB: 0 keyboards");
+  plug("usb-kbd", "1", "first");
+  wait_for_fact(pc, "USB: 1 keyboard");
+  pc.press("spc");
+  pc.wait_for("step 1 ");
+
+  pc.monitor("device_del first");
+  plug("usb-hub", "2", "outer");
+  plug("usb-hub", "2.8", "inner");
+  plug("usb-tablet", "2.1", "tablet");
+  wait_for_fact(pc, "USB: 0 keyboards, 2 hubs, 1 other");
+  plug("usb-kbd", "2.8.3", "second");
+  wait_for_fact(pc, "USB: 1 keyboard");
+  pc.press("right");
+  pc.wait_for("step 2 ");
+
+  pc.monitor("device_del outer");
+  wait_for_fact(pc, "USB: 0 keyboards\n");
+}
+
+TEST_F(UsbKeyboard, RepeatsAHeldKeyUntilItIsPulledOut) {
+  plug("usb-kbd", "1", "keyboard");
+  wait_for_fact(pc, "USB: 1 keyboard");
+  pc.press("u");
+  pc.hold("x", true);
+  pc.wait_for("xxxxx");
+  pc.monitor("device_del keyboard");
+  pc.type("\x15");  // Control-U empties the prompt.
+  pc.type("done");
+  pc.wait_for("done");
+  pc.type("\x1B");
+  pc.wait_for("q quit");
+  wait_for_fact(pc, "USB: 0 keyboards");
+}
+
+}  // namespace
+}  // namespace framewalk
