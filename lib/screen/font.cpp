@@ -27,6 +27,14 @@ std::optional<size_t> find_picture(Bytes table, char32_t character) {
   return std::nullopt;
 }
 
+// What stands in for the few characters of code page 437 that Terminus lacks.
+char32_t likeness_of(char32_t character) {
+  constexpr std::u16string_view lacking = u"►◄åÅìò";
+  constexpr std::u16string_view alike = u"▶◀aAio";
+  const size_t at = lacking.find(static_cast<char16_t>(character));
+  return at == lacking.npos ? character : alike[at];
+}
+
 }  // namespace
 
 std::optional<Font> Font::from_psf(Bytes file) {
@@ -43,8 +51,10 @@ std::optional<Font> Font::from_psf(Bytes file) {
   const size_t unknown = find_picture(table, unicode_of(glyph::unknown)).value_or(count);
   Font font;
   for (size_t shown = 0; shown < font.pictures.size(); shown++) {
-    const size_t index =
-        find_picture(table, unicode_of(static_cast<Glyph>(shown))).value_or(unknown);
+    const char32_t character = unicode_of(static_cast<Glyph>(shown));
+    std::optional<size_t> found = find_picture(table, character);
+    if (!found) found = find_picture(table, likeness_of(character));
+    const size_t index = found.value_or(unknown);
     if (index < count) font.pictures[shown] = load<Picture>(body.data() + index * height);
   }
   return font;
