@@ -10,7 +10,8 @@ Measurement time_to_show(std::string_view text, const std::filesystem::path& ima
     std::optional<Qemu> pc;
     return seconds_taken_by([&] {
       pc.emplace(PcOptions{.medium = Medium::cd, .image = image, .memory_mib = 64});
-      pc->wait_until(text, [&] { return pc->screen().contains(text); });
+      pc->wait_until(
+          text, [&] { return pc->screen().contains(text); }, Timeout(5));
     });
   };
 }

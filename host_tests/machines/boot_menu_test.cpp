@@ -15,7 +15,8 @@ void choose_from_bios_menu(Qemu& pc, std::string_view hotkey) {
     return ScreenText::from_vga_memory(pc.read_memory(0xB8000, 4000)).contains("framewalk, safe");
   });
   pc.wait_until("GRUB to go on", [&] {
-    const bool has_left = !ScreenText::from_vga_memory(pc.read_memory(0xB8000, 4000)).contains("safe");
+    const bool has_left =
+        !ScreenText::from_vga_memory(pc.read_memory(0xB8000, 4000)).contains("safe");
     if (!has_left) pc.press(hotkey);
     return has_left;
   });
@@ -31,7 +32,8 @@ TEST(GrubMenu, EscOpensItAndTheSafeEntryUsesNoRiskyDriver) {
 }
 
 TEST(GrubMenu, AnEntryTakesUsbOverFromTheBios) {
-  Qemu pc({.medium = Medium::usb_stick, .more_arguments = {"-device", "usb-kbd,bus=xhci.0,port=2"}});
+  Qemu pc(
+      {.medium = Medium::usb_stick, .more_arguments = {"-device", "usb-kbd,bus=xhci.0,port=2"}});
   choose_from_bios_menu(pc, "u");
   pc.wait_for("framewalk │");
   wait_for_fact(pc, "PS/2, serial, USB: 1 keyboard");
@@ -69,11 +71,11 @@ TEST(VideoMode, AFramebufferMayLieAbove4Gib) {
   constexpr int width = 640, height = 400, pitch = 3 * width + 7;
   const TemporaryDirectory folder;
   const auto entry = load<uint32_t>(&read_file("build/kernel.elf").at(24));
-  const Outcome assembled = run_command(
-      {{"nasm", fmt::format("-DENTRY={}", entry), fmt::format("-DWIDTH={}", width),
-        fmt::format("-DHEIGHT={}", height), fmt::format("-DPITCH={}", pitch),
-        "host_tests/machines/high_framebuffer.asm", "-o", folder / "loader.elf"}},
-      boot_test_patience);
+  const Outcome assembled =
+      run_command({{"nasm", fmt::format("-DENTRY={}", entry), fmt::format("-DWIDTH={}", width),
+                    fmt::format("-DHEIGHT={}", height), fmt::format("-DPITCH={}", pitch),
+                    "host_tests/machines/high_framebuffer.asm", "-o", folder / "loader.elf"}},
+                  boot_test_patience);
   ASSERT_EQ(assembled.status, 0) << assembled.errors;
 
   Qemu pc({.kernel = folder / "loader.elf",
@@ -83,14 +85,16 @@ TEST(VideoMode, AFramebufferMayLieAbove4Gib) {
   pc.wait_for_serial("quit");
   const std::vector<uint8_t> memory = pc.read_memory(uint64_t{1} << 32, pitch * height);
   Picture picture{width, height};
-  for (int y = 0; y < height; y++) picture.pixels += as_text(Bytes(memory).subspan(y * pitch, 3 * width));
+  for (int y = 0; y < height; y++)
+    picture.pixels += as_text(Bytes(memory).subspan(y * pitch, 3 * width));
   EXPECT_THAT(picture.read_cells().row(0), HasSubstr("cdecl"));
   EXPECT_EQ(picture.read_cells().at(1, 0), pc.terminal().at(1, 0));
 }
 
 TEST(NoKeyboard, TheCoursePlaysItselfAfter15SecondsUntilOneIsPluggedIn) {
   const auto start = std::chrono::steady_clock::now();
-  Qemu pc({.medium = Medium::usb_stick, .machine = q35_without_legacy_devices, .has_serial = false});
+  Qemu pc(
+      {.medium = Medium::usb_stick, .machine = q35_without_legacy_devices, .has_serial = false});
   pc.wait_for(" step 2 ");
   EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::seconds(15));
   EXPECT_FALSE(pc.screen().contains("q quit"));

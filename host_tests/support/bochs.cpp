@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <termios.h>
 
 #include "tools/support/failure.h"
 #include "tools/support/files.h"
@@ -26,6 +27,14 @@ error: action=ignore
 info: action=ignore
 )";
 
+Descriptor open_raw_terminal(const std::string& path) {
+  Descriptor terminal(open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  termios modes{};
+  cfmakeraw(&modes);
+  tcsetattr(terminal.number(), TCSANOW, &modes);
+  return terminal;
+}
+
 }  // namespace
 
 Bochs::Bochs(const std::filesystem::path& image, const std::string& cpu)
@@ -34,16 +43,40 @@ Bochs::Bochs(const std::filesystem::path& image, const std::string& cpu)
   if (unlockpt(from_serial_.number()) != 0) throw Failure("There is no pseudo-terminal for Bochs.");
   to_serial_ = Descriptor(fcntl(from_serial_.number(), F_DUPFD_CLOEXEC, 0));
   const std::string line = ptsname(from_serial_.number());
-  serial_line_ = Descriptor(open(line.c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC));
+  serial_line_ = open_raw_terminal(line);
 
   create_symlink(absolute(image), folder_ / "image.iso");
   write_file(folder_ / "bochsrc", fmt::format(configuration, cpu, line));
-  write_file(folder_ / "commands", "continue\n");  // Debian's Bochs starts in its debugger.
-  process_.emplace(Command{.arguments = {"bochs", "-q", "-f", "bochsrc", "-rc", "commands"},
-                           .output = Stream::null,
+  process_.emplace(Command{.arguments = {"bochs", "-q", "-f", "bochsrc"},
+                           .input = Stream::pipe,
+                           .errors = Stream::output,
                            .directory = folder_.path(),
                            .environment = {"TERM=vt100"},
                            .package = "bochs"});
+  open_display();
+  process_->write("continue\n", boot_test_patience);  // Debian's Bochs starts in its debugger.
+}
+
+// Bochs draws VGA text on a pseudo-terminal of its own, and stops when nobody reads that.
+void Bochs::open_display() {
+  const std::string announcement = "connected to screen \"";
+  std::string said;
+  size_t start = std::string::npos;
+  wait_until("Bochs to name its screen", [&] {
+    said += process_->read(Timeout(10)).value_or("");
+    start = said.find(announcement);
+    return start != std::string::npos && said.find('\n', start) != std::string::npos;
+  });
+  start += announcement.size();
+  const std::string path = said.substr(start, said.find('"', start) - start);
+  display_ = open_raw_terminal(path);
+}
+
+ScreenText Bochs::screen() {
+  std::array<char, 4 * kib> discarded;
+  while (read(display_.number(), discarded.data(), discarded.size()) > 0) {
+  }
+  return terminal();
 }
 
 // Bochs cannot be asked whether the CPU is halted, so this waits for the line to fall silent.

@@ -14,9 +14,13 @@ class Bochs : public EmulatedPc {
   explicit Bochs(const std::filesystem::path& image,
                  const std::string& cpu = "corei7_haswell_4770");
 
+  ScreenText screen() override;
+
  private:
   void let_settle() override;
+  void open_display();
 
+  Descriptor display_;
   Descriptor serial_line_;  // Bochs's end, held open so that ours works before Bochs opens it.
 };
 

@@ -68,7 +68,8 @@ ScreenText EmulatedPc::wait_for_change(const ScreenText& before) {
                   [&](const ScreenText& shown) { return !shown.cells.empty() && shown != before; });
 }
 
-void EmulatedPc::wait_until(std::string_view what, const std::function<bool()>& has_happened) {
+void EmulatedPc::wait_until(std::string_view what, const std::function<bool()>& has_happened,
+                            Timeout longest_nap) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
   while (!has_happened()) {
@@ -79,7 +80,7 @@ void EmulatedPc::wait_until(std::string_view what, const std::function<bool()>& 
       throw Failure(fmt::format("Waited in vain for {}. The screen:\n{}", what, screen().text()));
     }
     // The longer it has taken, the less often it is worth taking the CPU from the emulator.
-    std::this_thread::sleep_for(std::clamp<Clock::duration>(waited / 16, Timeout(1), Timeout(400)));
+    std::this_thread::sleep_for(std::clamp<Clock::duration>(waited / 16, Timeout(1), longest_nap));
   }
 }
 

@@ -42,7 +42,9 @@ class EmulatedPc {
   ScreenText wait_for(std::string_view what, const std::function<bool(const ScreenText&)>& wanted);
   ScreenText wait_for_change(const ScreenText& before);
 
-  void wait_until(std::string_view what, const std::function<bool()>& has_happened);
+  // A benchmark gives a short `longest_nap`, to notice the moment.
+  void wait_until(std::string_view what, const std::function<bool()>& has_happened,
+                  Timeout longest_nap = Timeout(400));
 
  protected:
   explicit EmulatedPc(GridSize terminal_size) : terminal_(terminal_size) {}

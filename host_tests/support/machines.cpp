@@ -22,9 +22,8 @@ bool has_ended(const ScreenText& screen) {
 }
 
 void expect_same_picture_by_serial(Qemu& pc, const ScreenText& screen) {
-  pc.wait_until("the terminal to show the same", [&] {
-    return pc.terminal().text().starts_with(screen.text());
-  });
+  pc.wait_until("the terminal to show the same",
+                [&] { return pc.terminal().text().starts_with(screen.text()); });
 }
 
 }  // namespace

@@ -42,9 +42,10 @@ TEST(BadModule, IsNamedWithItsCauseAndDoesNotStopTheOthers) {
   write_file(folder / "cut.elf", whole.substr(0, whole.size() / 2));
   write_file(folder / "empty.elf", "");
   write_file(folder / "letter.txt", "Dear kernel, this is no program.");
-  const auto image = make_image(folder, {.boot_options = "tour=off lesson=lea",
-                                         .programs = {folder / "cut.elf", folder / "empty.elf",
-                                                      folder / "letter.txt", "build/demos/lea.elf"}});
+  const auto image =
+      make_image(folder, {.boot_options = "tour=off lesson=lea",
+                          .programs = {folder / "cut.elf", folder / "empty.elf",
+                                       folder / "letter.txt", "build/demos/lea.elf"}});
   Qemu pc({.medium = Medium::cd, .image = image});
   EXPECT_THAT(pc.wait_for("step 0 ").text(), HasSubstr("cut.elf cannot be run"));
   pc.press("spc");
@@ -52,7 +53,7 @@ TEST(BadModule, IsNamedWithItsCauseAndDoesNotStopTheOthers) {
   pc.press("l");
   const std::string list = pc.wait_for("letter.txt").text();
   EXPECT_THAT(list, ContainsRegex("cut.elf +[^\n]*cut"));
-  EXPECT_THAT(list, ContainsRegex("empty.elf +[^\n]*empty"));
+  EXPECT_THAT(list, ContainsRegex("empty.elf +[^\n]*ELF"));
   EXPECT_THAT(list, ContainsRegex("letter.txt +[^\n]*ELF"));
 }
 

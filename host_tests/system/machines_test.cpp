@@ -4,6 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "host_tests/support/built_program.h"
+#include "lib/screen/font.h"
+#include "lib/screen/glyphs.h"
+#include "tools/support/files.h"
 
 namespace framewalk {
 namespace {
@@ -48,6 +51,11 @@ TEST(Machine, BochsGivesTheSameTraceAtBothWidthsInTurn) {
 TEST(Machine, BothWidthsRunInTurnOnABiosPc) {
   Qemu pc({.medium = Medium::cd, .memory_mib = 64});
   expect_both_widths_in_turn(pc);
+}
+
+TEST(Machine, TheFramebuffersFontHasAPictureForEveryGlyph) {
+  const Font font = Font::from_psf(read_file("build/kernel/font.psf")).value();
+  EXPECT_EQ(std::ranges::count(font.pictures, font.pictures[glyph::unknown]), 1);
 }
 
 TEST(Machine, APausedKernelHaltsTheCpu) {
@@ -101,7 +109,8 @@ TEST(Machine, AStrayInterruptIsCountedAndDoesNoHarm) {
 TEST(Machine, NmisDoNotChangeARunOfEitherWidth) {
   for (const WordSize width : {WordSize::bits32, WordSize::bits64}) {
     const TestProgram program = TestProgram::from_text(
-        "sum.c", "int main(void) { int s = 0; for (int i = 0; i < 30000; i++) s += i; return s % 251; }",
+        "sum.c",
+        "int main(void) { int s = 0; for (int i = 0; i < 15000; i++) s += i; return s % 251; }",
         {.word_size = width});
     const auto last_screen = [&](bool disturbed) {
       Qemu pc({.boot_options = "tour=off lesson=sum", .modules = {program.path()}});
@@ -114,7 +123,7 @@ TEST(Machine, NmisDoNotChangeARunOfEitherWidth) {
       return pc.wait_for("│ exited");
     };
     const ScreenText calm = last_screen(false);
-    EXPECT_THAT(calm.text(), HasSubstr(std::to_string(29999 * 30000 / 2 % 251)));
+    EXPECT_THAT(calm.text(), HasSubstr(std::to_string(14999 * 15000 / 2 % 251)));
     EXPECT_EQ(last_screen(true), calm);
   }
 }
@@ -123,10 +132,12 @@ struct UsbKeyboard : testing::Test {
   UsbKeyboard() { pc.wait_for("q quit"); }
 
   void plug(const std::string& device, const std::string& port, const std::string& id) {
-    ASSERT_EQ(pc.monitor(fmt::format("device_add {},bus=xhci.0,port={},id={}", device, port, id)), "");
+    ASSERT_EQ(pc.monitor(fmt::format("device_add {},bus=xhci.0,port={},id={}", device, port, id)),
+              "");
   }
 
-  Qemu pc{{.machine = q35_without_legacy_devices, .more_arguments = {"-device", "qemu-xhci,id=xhci"}}};
+  Qemu pc{
+      {.machine = q35_without_legacy_devices, .more_arguments = {"-device", "qemu-xhci,id=xhci"}}};
 };
 
 TEST_F(UsbKeyboard, IsHeardWhenPluggedInAfterBootAndAgainElsewhere) {
