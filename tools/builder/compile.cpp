@@ -75,7 +75,8 @@ Arguments compiler_command(const Toolchain& toolchain, const Input& input) {
   // It leaves out the layout of classes such as std::string, unless asked for it.
   if (toolchain.is_clang()) append(command, {"-Qunused-arguments", "-fstandalone-debug"});
   append(command, options.cflags);
-  append(command, {"-x", language_of(input.kind)});
+  // What to link is decided from the objects' symbols, and under -flto they have none.
+  append(command, {"-fno-lto", "-x", language_of(input.kind)});
   return command;
 }
 

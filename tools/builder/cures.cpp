@@ -93,6 +93,9 @@ std::string cure_for_assembly(const Input& source, const Toolchain& toolchain) {
     return " It is 32-bit code: build it without -m64.";
   }
   if (is_nasm && words.have_any({"ptr"})) return " NASM has no `ptr`: write `dword [x]`.";
+  if (is_nasm && mentions(toolchain.output(), {"' not defined"})) {
+    return " If that name is in another file or in libc, declare it with `extern`.";
+  }
   return "";
 }
 
@@ -177,6 +180,9 @@ std::string cure_for_entry(const std::vector<ObjectFile>& objects) {
     if (std::string cure = cure_for_missing(entry, objects); !cure.empty()) return cure;
   }
   for (const ObjectFile& object : objects) {
+    if (object.elf.definition_of("start") != nullptr) {
+      return " On Linux a program begins at `_start`, with an underscore: rename `start`.";
+    }
     if (object.elf.definition_of("asm_main") != nullptr) {
       return " Give the C driver that calls asm_main too, as in `driver.c " + object.input->name +
              "`.";

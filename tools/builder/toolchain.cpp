@@ -14,6 +14,16 @@ std::string package_of(const std::string& program) {
   return program == "nasm" ? "nasm" : "";
 }
 
+// "/tmp/framewalk-a1B2c3/0/sum.o" is gone by the time the user reads it. It becomes "sum.o".
+std::string without_folders(std::string text, const std::string& root) {
+  for (size_t at = 0; (at = text.find(root, at)) != text.npos;) {
+    size_t end = text.find_first_not_of("0123456789", at + root.size());
+    if (end != text.npos && text[end] == '/') end++;
+    text.erase(at, end - at);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string Toolchain::bits() const {
@@ -30,7 +40,7 @@ bool Toolchain::run(const Arguments& arguments) {
        .environment = {"TMPDIR=" + folder_.path().string(), "LANGUAGE=en", "CCACHE_DISABLE=1"},
        .package = package_of(arguments.front())},
       patience);
-  output_ += outcome.output;
+  output_ += without_folders(outcome.output, folder_.path().string() + "/");
   return outcome.status == 0;
 }
 

@@ -55,8 +55,11 @@ class Printer {
  private:
   // The operands of a long `nop` are only there to make it long.
   std::span<const ZydisDecodedOperand> shown_operands() const {
-    return decoded_.is(ZYDIS_MNEMONIC_NOP) ? decoded_.operands().first(0)
-                                           : decoded_.visible_operands();
+    const auto operands = decoded_.visible_operands();
+    if (decoded_.is(ZYDIS_MNEMONIC_NOP)) return {};
+    const bool implies_st0 = decoded_.is(ZYDIS_MNEMONIC_FCOM, ZYDIS_MNEMONIC_FCOMP,
+                                         ZYDIS_MNEMONIC_FUCOM, ZYDIS_MNEMONIC_FUCOMP);
+    return implies_st0 && !operands.empty() ? operands.last(1) : operands;
   }
 
   Disassembly print(const ZydisDecodedOperand& operand) const {

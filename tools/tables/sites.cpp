@@ -20,7 +20,11 @@ class LineFollower {
   LineFollower(const Analysis& analysis, const FoundFunction& function)
       : sources_(analysis.sources), function_(function) {
     if (function.unit != nullptr) rows_ = function.unit->rows_within(function.code);
-    if (function.subprogram != nullptr) find_inlined_calls(function.subprogram->die);
+    if (function.subprogram == nullptr) return;
+    // Until the rows name one of the user's lines, the function's own first line will do.
+    const Die& die = function.subprogram->die;
+    place_ = place_in(die, DW_AT_decl_file, DW_AT_decl_line);
+    find_inlined_calls(die);
   }
 
   void fill_in(Site& site) {
@@ -59,12 +63,17 @@ class LineFollower {
     return call == calls_.rend() ? place_ : call->place;
   }
 
+  Place place_in(const Die& die, unsigned file_attribute, unsigned line_attribute) {
+    const FileId file = sources_.id_of(die.file(file_attribute), *function_.unit);
+    const auto line = static_cast<uint32_t>(die.number(line_attribute).value_or(0));
+    return file != no_row && line != 0 ? Place{file, line} : Place();
+  }
+
   void find_inlined_calls(const Die& parent) {
     for (const Die& die : parent.children()) {
       if (die.tag() == DW_TAG_inlined_subroutine) {
-        const FileId file = sources_.id_of(die.file(DW_AT_call_file), *function_.unit);
-        const auto line = static_cast<uint32_t>(die.number(DW_AT_call_line).value_or(0));
-        if (file != no_row && line != 0) calls_.push_back({die.ranges(), {file, line}});
+        const Place place = place_in(die, DW_AT_call_file, DW_AT_call_line);
+        if (place != Place()) calls_.push_back({die.ranges(), place});
       }
       find_inlined_calls(die);
     }

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "host_tests/support/built_program.h"
+#include "host_tests/support/workspace.h"
 #include "tools/support/files.h"
-#include "tools/support/installation.h"
 
 namespace framewalk {
 namespace {
@@ -12,8 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::HasSubstr;
-using Files = std::map<std::string, std::string>;
-using Words = std::vector<std::string>;
+using Files = Workspace::Files;
 
 const Files returning_seven = {
     {"seven.c", "// größer\nint main(void) {\n\treturn 7;\n}\n"},
@@ -24,27 +23,24 @@ const Files returning_seven = {
 class BuildInputs : public testing::Test {
  protected:
   void save(const Files& files) const {
-    for (const auto& [name, text] : files) {
-      fs::create_directories((folder / name).parent_path());
-      write_file(folder / name, text);
-    }
+    for (const auto& [name, text] : files) folder.save(name, text);
   }
 
   Outcome run(const Words& words) const {
-    return run_command({.arguments = words, .directory = folder.path()}, std::chrono::minutes(1));
+    return run_command(folder.command(words), command_patience);
   }
   void prepare(const Words& words) const { ASSERT_EQ(run(words).status, 0) << words.front(); }
 
   Outcome build(Words words, const std::string& output = "out") const {
-    words.insert(words.begin(), {installed_file("framewalk"), "build", "-o", output});
-    return run(words);
+    words.insert(words.begin(), {"build", "-o", output});
+    return folder.run(words);
   }
 
   // Builds without a warning, runs, and returns the file and text of each line that has code.
   Words lines_of(const Words& words, int status = 7) const {
     const Outcome outcome = build(words);
     EXPECT_EQ(outcome.errors, "");
-    EXPECT_EQ(run({folder / "out"}).status, status);
+    EXPECT_EQ(run({"./out"}).status, status);
     const std::vector<uint8_t> file = read_file(folder / "out");
     const Program program = Program::open(file).value();
     Words lines;
@@ -63,6 +59,7 @@ class BuildInputs : public testing::Test {
     const Outcome outcome = build(words, "refused");
     EXPECT_EQ(outcome.status, 2) << outcome.errors;
     EXPECT_FALSE(fs::exists(folder / "refused"));
+    EXPECT_EQ(folder.leftovers(), Words());
     return outcome.errors;
   }
 
@@ -73,7 +70,7 @@ class BuildInputs : public testing::Test {
     return refusal_of(words);
   }
 
-  TemporaryDirectory folder;
+  Workspace folder;
 };
 
 std::string with_line_ending(std::string_view text, std::string_view ending) {
@@ -165,7 +162,7 @@ TEST_F(BuildInputs, GetTheCompilersOwnMessageAtTheirOwnLine) {
   EXPECT_THAT(refusal_of_text("bad.asm", "main:\r\n  mov eax\r\n"), HasSubstr("bad.asm:2: error"));
   EXPECT_THAT(refusal_of_text("bad.s", "main:\r\n  movl %eax\r\n"), HasSubstr("bad.s:2: Error"));
   EXPECT_THAT(refusal_of_text("call.c", "int f(void); int main(void) { return f(); }"),
-              HasSubstr("undefined reference to `f'"));
+              AllOf(HasSubstr(": call.o: in function"), HasSubstr("undefined reference to `f'")));
 }
 
 TEST_F(BuildInputs, GetTheCureForEachUsualMistake) {
@@ -186,6 +183,8 @@ TEST_F(BuildInputs, GetTheCureForEachUsualMistake) {
       {"a.asm", "%include \"io.inc\"\n", "with -I"},
       {"a.c", "#include <iostream>\n", "Rename it to end in .cpp"},
       {"a.c", "char* text = “hi”;\n", "typographic quotes"},
+      {"a.asm", "global start\nstart: ret\n", "rename `start`"},
+      {"a.asm", "global main\nmain: call printf\n", "declare it with `extern`"},
       {"a.c", "", "has no main"},
       {"a.h", "int x;\n", "is a header"},
       {"a.txt", "int main() {}\n", "not a source file"},

@@ -71,6 +71,8 @@ constexpr std::string_view unusual = R"(
         fnstsw ax
         fnstcw [BX+40]
         fxam
+        fucom st1
+        fcom dword [BX+28]
         fincstp
         fdecstp
         fstp tword [BX+42]
