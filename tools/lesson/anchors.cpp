@@ -1,6 +1,7 @@
 #include "tools/lesson/anchors.h"
 
 #include <algorithm>
+#include <set>
 
 #include "tools/support/source_text.h"
 
@@ -43,36 +44,61 @@ Note anchor_at(SiteId first, uint32_t count, NoteSpan span, const TablesDraft& t
   return anchor;
 }
 
-std::optional<Note> anchor_in(const Function& function, const LessonComment& comment, uint32_t line,
-                              const TablesDraft& tables) {
+// A compiler may scatter a statement, as it does a `for`, and then its first piece stands for it.
+// In assembly, each piece is one use of a macro.
+void add_anchors_in(const Function& function, const LessonComment& comment, uint32_t line,
+                    const TablesDraft& tables, std::vector<Note>& anchors) {
   const SiteId end = function.sites.first + function.sites.count;
   const auto is_on_line = [&](SiteId id) {
     return id < end && tables.sites[id].file == comment.file && tables.sites[id].line == line;
   };
+  const bool is_assembly = function.is(FunctionTrait::assembly);
   for (SiteId id = function.sites.first; id < end; id++) {
-    if (!is_on_line(id)) continue;
-    const Site& site = tables.sites[id];
-    if (!comment.instruction.empty()) {
-      if (!is_named(tables.text(site.intel), comment.instruction)) continue;
-      return anchor_at(id, 1, NoteSpan::instruction, tables);
+    if (!is_on_line(id) || !is_named(tables.text(tables.sites[id].intel), comment.instruction)) {
+      continue;
     }
     uint32_t count = 1;
-    while (is_on_line(id + count)) count++;
-    const bool is_instruction = count == 1 && site.traits.has(SiteTrait::assembly);
-    return anchor_at(id, count, is_instruction ? NoteSpan::instruction : NoteSpan::statement,
-                     tables);
+    while (comment.instruction.empty() && is_on_line(id + count)) count++;
+    const bool is_instruction = !comment.instruction.empty() || (is_assembly && count == 1);
+    anchors.push_back(
+        anchor_at(id, count, is_instruction ? NoteSpan::instruction : NoteSpan::statement, tables));
+    if (!is_assembly) return;
+    id += count - 1;
   }
-  return std::nullopt;
+}
+
+std::set<std::string> macro_names(const TablesDraft& tables) {
+  std::set<std::string> names;
+  for (const String line : tables.source_lines) {
+    const std::string text = lower_case(tables.text(line));
+    const auto words = split_words(text);
+    if (words.size() > 1 && (words[0] == "%macro" || words[0] == "%imacro"))
+      names.emplace(words[1]);
+  }
+  return names;
 }
 
 }  // namespace
 
+bool is_above_a_macro(const LessonComment& comment, const TablesDraft& tables) {
+  const std::set<std::string> macros = macro_names(tables);
+  const Rows lines = tables.files[comment.file].lines;
+  const uint32_t code = first_line_with_code(comment, tables);
+  for (uint32_t line = comment.last_line + 1; line <= lines.count && line != code; line++) {
+    const std::string text = lower_case(tables.text(tables.source_lines[lines.first + line - 1]));
+    const auto words = split_words(std::string_view(text).substr(0, text.find(';')));
+    const size_t first = !words.empty() && words[0].ends_with(':') ? 1 : 0;
+    if (first < words.size() && macros.contains(std::string(words[first]))) return true;
+  }
+  return false;
+}
+
 std::vector<Note> anchors_of(const LessonComment& comment, const TablesDraft& tables) {
   std::vector<Note> anchors;
   const uint32_t line = first_line_with_code(comment, tables);
-  if (line == 0) return anchors;
+  if (line == 0 || is_above_a_macro(comment, tables)) return anchors;
   for (const Function& function : tables.functions) {
-    if (const auto anchor = anchor_in(function, comment, line, tables)) anchors.push_back(*anchor);
+    add_anchors_in(function, comment, line, tables, anchors);
   }
   return anchors;
 }

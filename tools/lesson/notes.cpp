@@ -115,12 +115,18 @@ class NoteWriter {
   // Other options or another compiler give other code, and the program should still run.
   std::vector<Note> find_anchors(const LessonComment& comment) {
     std::vector<Note> anchors = anchors_of(comment, tables_);
-    if (!anchors.empty()) return anchors;
-    const std::string missing =
-        comment.instruction.empty() ? "code" : "`" + comment.instruction + "` in the statement";
-    warnings_ +=
-        report(comment, "warning", "this is never shown: there is no " + missing + " below it");
-    return {};
+    if (anchors.empty()) {
+      warnings_ += report(comment, "warning", "this is never shown: " + why_unanchored(comment));
+    }
+    return anchors;
+  }
+
+  std::string why_unanchored(const LessonComment& comment) const {
+    if (is_above_a_macro(comment, tables_)) {
+      return "it is above a use of a macro. Put it inside the macro, or above an instruction";
+    }
+    if (comment.instruction.empty()) return "there is no code below it";
+    return "there is no `" + comment.instruction + "` in the statement below it";
   }
 
   void add_note(Note note, NoteKind kind, const std::string& text) {

@@ -115,6 +115,24 @@ TEST(Narration, AnswersARepeatedInstructionWhenItHasFinished) {
               ElementsAre("Q:Left?", "Q:Left?", "A:0 of 2"));
 }
 
+TEST(Narration, InsideAMacroShowsAtEachUseAndAboveAUseIsRefused) {
+  LinuxRun lesson("a.asm", R"(global main
+    %macro set 1
+      ; ask: Next? = {eax:d}
+      mov eax, %1
+    %endmacro
+    main:
+      set 1
+      nop
+      ; say: Misplaced.
+      set 2
+      ret
+  )");
+  EXPECT_THAT(every_step(lesson), ElementsAre("Q:Next?", "A:1", "Q:Next?", "A:2", ""));
+  EXPECT_THAT(lesson.built().warnings(),
+              testing::HasSubstr("a.asm:9: warning: this is never shown: it is above a use of"));
+}
+
 TEST(Narration, ShowsVariablesAsTheirTypesHaveThem) {
   const std::string source = R"(struct pair { int x, y; } global = {1, 2};
     int main(void) {
