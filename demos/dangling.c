@@ -1,6 +1,8 @@
 // title: dangling: a pointer outlives its frame
 // chapter: When it goes wrong
 // order: 610
+int *p, first, second;
+
 int *seven(void) {
   int n = 7;
   int *address = &n;
@@ -18,15 +20,15 @@ void other(void) {
 // say: seven returns the address of its own local. Watch that slot after seven
 //   has returned, and again after the next call.
 int main(void) {
-  int *p = seven();
+  p = seven();
   // ask: p points at {p:x}, below ESP. What will reading it give?
   //   = {first}. It seems to work, which is what makes this bug hard to find.
-  int first = *p;
-  // say: This call has nothing to do with p.
+  first = *p;
+  // say: Next comes a call that has nothing to do with p.
   other();
   // ask: Nothing has assigned to *p. What will the same read give now?
   //   = {second}, a leftover of other's.
-  int second = *p;
+  second = *p;
   return second - first;
 }
 

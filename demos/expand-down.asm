@@ -43,8 +43,8 @@ main:
   mov eax, [entry]
   lea eax, [eax*8+3]
   mov edx, ss
-  ; say: The CPU allows no trap just after a load of SS, so one step runs the nop
-  ;   too. The key m shows the descriptor.
+  ; say: The key m shows our descriptor in the GDT. After a load of SS, a CPU may
+  ;   run the next instruction in the same step, so that one is a nop.
   mov ss, eax
   nop
 

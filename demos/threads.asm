@@ -5,7 +5,7 @@ global main
 
 section .data
 room:   times 16 dd 0
-fresh:  dd 0, 0, worker
+fresh:  dd 0, 0, begin
 parked: dd fresh
 
 section .text
@@ -26,9 +26,13 @@ yield:
   ;   = No, to {eip} in the other thread.
   ret
 
+begin:
+  ; say: This stack was prepared in .data, to look as if it had called yield.
+  ;   Its EBP is {ebp:d}, so it starts a chain of its own.
+  call worker
+  ud2
+
 worker:
-  ; say: worker's stack was prepared in .data, to look as if it had called yield.
-  ;   Its saved EBP is {ebp:d}, so it starts a chain of its own.
   push ebp
   mov ebp, esp
   mov ebx, 7

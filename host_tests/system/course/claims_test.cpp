@@ -265,8 +265,8 @@ TEST(LessonClaim, EachThreadKeepsItsStackItsChainAndItsRegisters) {
   Lesson lesson("threads");
   EXPECT_LT(lesson.pass("xchg"), -int64_t{mib});
   lesson.go_to("xchg");
-  EXPECT_THAT(lesson.calls(), ElementsAre("yield", "worker"));
-  EXPECT_EQ(lesson.word(lesson.word(lesson.bp())), 0U);
+  EXPECT_THAT(lesson.calls(), ElementsAre("yield", "worker", "begin"));
+  EXPECT_EQ(links_in_chain(lesson.run()), 2U);
   lesson.go_to("inc ebx", "main");
   EXPECT_THAT(lesson.calls(), ElementsAre("main", "_start"));
   EXPECT_EQ(lesson[bx], 1U);
