@@ -140,10 +140,11 @@ testPages("Handouts", {
     assert.equal(await page.locator("#exercise :is(.pointer, .link, .frame)").count(), 0);
 
     const sheets = await printedSheets(room, page);
+    assert.equal(sheets.length, 2);
     const key = sheets.pop() ?? "";
     assert.match(key, /^\s*Answer key[^]*argument a = 2/);
     assert.match(sheets.join(""), /int add\(int a, int b\)[^]*Complete the stack/);
-    assert.doesNotMatch(sheets.join(""), /argument a|Answer key|say|ask|remember|ebp\+8\] *holds/);
+    assert.doesNotMatch(sheets.join(""), /argument a |Answer key|\/\/|prologue/);
   },
 
   async "source, names and output stay text"(room) {
@@ -212,7 +213,7 @@ int main(void) {
       await pressAll(page, "s");
     }
     await pressAll(page, "s");
-    assert.match(await textOf(page, "#story"), /^Answer: \S/);
+    assert.match(await textOf(page, "#story"), /Answer: \S/);
     await pressAll(page, "End");
     assert.match(await textOf(page, "#story"), /Remember: /);
     await page.keyboard.press("Enter");

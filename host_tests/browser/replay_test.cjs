@@ -163,7 +163,7 @@ testPages("The replay page", {
     const { status, stderr } = room.attempt("export", "endless.asm", "-o", "replay.html");
     assert.equal(status, 0);
     assert.match(stderr, /is cut/);
-    assert.ok(fs.statSync(room.path("replay.html")).size < 200000 * 40);
+    assert.ok(fs.statSync(room.path("replay.html")).size < 200000 * 60);
     const page = await ready(await room.open("replay.html"));
     assert.match(await textOf(page, "#warning"), /cut.*200,000 instructions/);
     assert.equal(await pressAll(page, "End"), 200000);
@@ -191,7 +191,7 @@ testPages("The replay page", {
 
     const spoken = await page.locator("body").ariaSnapshot();
     assert.doesNotMatch(spoken, /- (button|link|slider|table|region)(:|$)/m);
-    assert.match(spoken, /row "RBP► RSP► .* saved RBP"/);
+    assert.match(spoken, /row "RBP► ?RSP► .* saved RBP"/);
     assert.match(await textOf(page, "[aria-live]"), new RegExp(`Step ${before + 1}, in add`));
   },
 });

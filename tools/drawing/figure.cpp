@@ -22,11 +22,12 @@ Figure::Row row_of(const Run& run, const PictureRow& row) {
           links ? std::optional(slot.value) : std::nullopt};
 }
 
-// Of the slots below the stack pointer, the lowest say nothing unless the program has used them.
+// Of the slots below the stack pointer, the lowest say nothing unless own code has used them.
 void drop_untouched_rows(std::vector<PictureRow>& rows) {
   constexpr size_t least = 2;
   const auto is_untouched = [](const PictureRow& row) {
-    return row.slot && !row.slot->writer && row.slot->role != Role::local;
+    if (!row.slot || row.slot->role == Role::local) return false;
+    return !row.slot->writer || row.slot->writer->author != Author::own_code;
   };
   while (rows.size() > least && is_untouched(rows.back())) rows.pop_back();
 }
@@ -97,12 +98,13 @@ Figure figure_of(const Run& run) {
 Figure blank_figure_of(const Run& run) {
   constexpr int room_to_write = 30;
   const Figure answers = figure_of(run);
-  Figure figure{"The stack", {{}}, {}, {}, room_to_write, false};
+  Figure figure{"The stack, to be filled in", {{}}, {}, {}, room_to_write, true};
   for (const Figure::Part& part : answers.parts) {
     for (Figure::Row row : part.rows) {
       if (const std::optional<Slot> slot = slot_at(run, row.memory.low); slot && row.role) {
         const std::string value = can_be_worked_out(run, answers, *slot) ? "" : row.value;
-        row = {row.memory, Role::temporary, row.address, value};
+        const std::string label = part.kind == Band::Kind::library_frame ? row.label : "";
+        row = {row.memory, Role::temporary, row.address, value, {}, label};
       }
       figure.parts[0].rows.push_back(row);
     }

@@ -38,13 +38,13 @@ struct Figure {
   std::vector<Pointer> pointers;
   std::vector<std::string> captions;
   int least_label_columns = 0;
-  bool outlined = true;
+  bool is_blank = false;  // It is drawn without its title, and without outlines.
 };
 
 Figure figure_of(const Run& run);
 
-// It leaves out the frames, the pointers, every label, and each value that a reader of the
-// program could work out.
+// It leaves out the frames, the pointers, and each label and value that a reader of the program
+// could work out.
 Figure blank_figure_of(const Run& run);
 
 }  // namespace framewalk

@@ -13,7 +13,6 @@ constexpr int margin = 16;
 constexpr int padding = 12;
 constexpr int row_height = 34;
 constexpr int line_height = 22;
-constexpr int first_row_top = 78;
 constexpr int pointer_length = 30;
 constexpr int arrow_room = 56;
 
@@ -33,12 +32,12 @@ class Drawing {
   explicit Drawing(const Figure& figure) : figure_(figure) { measure(); }
 
   std::string draw() {
-    canvas_.text(margin, margin + line_height / 2, figure_.title, heading);
-    canvas_.text(values_, first_row_top - 14, "higher addresses", small);
+    if (!figure_.is_blank) canvas_.text(margin, margin + line_height / 2, figure_.title, heading);
+    canvas_.text(values_, box_of(0).top - 14, "higher addresses", small);
     for (const Figure::Part& part : figure_.parts) draw_rows(part);
     size_t first = 0;
     for (const Figure::Part& part : figure_.parts) {
-      if (figure_.outlined) draw_outline(part, first);
+      if (!figure_.is_blank) draw_outline(part, first);
       first += part.rows.size();
     }
     draw_chain();
@@ -81,7 +80,8 @@ class Drawing {
   }
 
   Box box_of(size_t first, size_t count = 1) const {
-    const int top = first_row_top + static_cast<int>(first) * row_height;
+    const int headroom = figure_.is_blank ? 28 : 78;
+    const int top = headroom + static_cast<int>(first) * row_height;
     return {values_, top, right_, top + static_cast<int>(count) * row_height};
   }
 
@@ -105,13 +105,13 @@ class Drawing {
     const Role shade = idle && in_red_zone ? Role::dead : role;
     const Stroke rule{"#888", 1, shade == Role::dead};
     const std::string_view ink = idle ? grey : black;
-    canvas_.begin_group(figure_.outlined ? fmt::format("slot {}", name_of(role)) : "slot");
+    canvas_.begin_group(figure_.is_blank ? "slot" : fmt::format("slot {}", name_of(role)));
     canvas_.rectangle(box, fills[static_cast<size_t>(shade)], rule);
     canvas_.path(fmt::format("M{} {} V{}", labels_, box.top, box.bottom), rule);
     canvas_.text(addresses_, box.middle(), row.address, {.colour = idle ? grey : small.colour});
     canvas_.text(
         labels_ - padding, box.middle(), row.value,
-        {.colour = ink, .anchor = "end", .bold = !idle && figure_.outlined, .italic = idle});
+        {.colour = ink, .anchor = "end", .bold = !idle && !figure_.is_blank, .italic = idle});
     canvas_.text(labels_ + padding, box.middle(), row.label, {.colour = ink, .italic = idle});
     canvas_.text(right_ - padding, box.middle(), row.offset, {small.size, small.colour, "end"});
     canvas_.end_group();

@@ -39,10 +39,14 @@ export class Player {
     const { run, view } = this;
     const findings = run.findingsAt(view.index);
     const scene = { run, view, findings, moment: run.momentAt(view.index) };
+    // The story comes first, since its height decides that of the panes.
+    showStory(scene);
     showSource(run, view, findings);
     showDisassembly(run, view, findings);
-    for (const show of [showStory, showStack, showRegisters, showVariables, showOutput])
-      show(scene);
+    showStack(scene);
+    showRegisters(scene);
+    showVariables(scene);
+    showOutput(scene);
     this.#showPosition();
     this.#showLink();
   }

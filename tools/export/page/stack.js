@@ -74,7 +74,7 @@ function tableRow(scene, row) {
   const names = [run.program.bp, run.program.sp].filter((name) =>
     holds(row, registerValue(moment, name)),
   );
-  const pointers = make("td", "pointers", ...names.map((name) => make("div", name, `${name}►`)));
+  const pointers = make("td", "pointers", ...names.map((name) => make("span", name, `${name}►`)));
   if (row.role === "fold") {
     return make("tr", "fold", pointers, make("td", ""), wideCell("td", `… ${row.label} …`));
   }
@@ -158,7 +158,9 @@ export function showStack(scene) {
   // What is revealed last wins where there is no room for all.
   const wanted =
     view.pick === undefined
-      ? [`.${run.program.bp}`, `.${run.program.sp}`, ".changed", ".blamed"]
+      ? [`.${run.program.bp}`, `.${run.program.sp}`, ".red-zone .local", ".changed", ".blamed"]
       : [".picked"];
-  for (const selector of wanted) reveal(byId("stack"), table.querySelector(selector));
+  for (const selector of wanted) {
+    for (const element of table.querySelectorAll(selector)) reveal(byId("stack"), element);
+  }
 }

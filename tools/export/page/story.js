@@ -54,11 +54,11 @@ function aboutStep({ run, view, moment, findings }) {
   return [
     ...paragraph("ending", "", atEnd ? run.summary.ending : ""),
     ...findings.flatMap((finding) => aboutFinding(finding, atEnd)),
+    ...paragraph("fact", "", [sentence, difference].join(" ").trim()),
     ...paragraph("answer", "Answer: ", answer),
     ...paragraph("say", "", say),
     ...paragraph("question", "Predict: ", question),
     ...paragraph("remember", "Remember: ", remember),
-    ...paragraph("fact", "", [sentence, difference].join(" ").trim()),
     ...paragraph("fact", "", hasNextLesson ? "Press Enter for the next lesson." : ""),
   ];
 }
@@ -79,4 +79,5 @@ export function showStory(scene) {
     ),
   );
   story.scrollTop = 0;
+  story.style.minHeight = `${story.offsetHeight}px`;
 }
