@@ -5,7 +5,7 @@ const fs = require("node:fs");
 const { DEEP, SUM, digitsOf, pressAll, ready, testPages, textOf } = require("./support.cjs");
 
 /** @import { Page } from "playwright-core" */
-/** @import { Classroom } from "./support.cjs" */
+/** @import { Classroom, DumpedSlot } from "./support.cjs" */
 
 /**
  * @param {Classroom} room
@@ -94,14 +94,14 @@ testPages("Handouts", {
       const dump = room.dump(["sum.c", width], "sum.c:5");
       const page = await openPicture(room, "sum.c", width, "--at", "sum.c:5");
       const drawn = (await slotsIn(page)).map((texts) => texts.slice(0, 3));
-      const slots = dump.slots.map(({ address, value, label }) => [
-        digitsOf(address),
-        digitsOf(value),
-        label,
-      ]);
-      assert.deepEqual(drawn, slots.slice(0, drawn.length));
-      assert.ok(
-        dump.slots.slice(drawn.length).every((slot) => slot.address < dump.sp && !slot.written_by),
+      const shown = new Set(drawn.map(([address]) => address));
+      const matters = (/** @type {DumpedSlot} */ { role, address }) =>
+        shown.has(digitsOf(address)) || (role !== "unused" && role !== "dead");
+      assert.deepEqual(
+        drawn,
+        dump.slots
+          .filter(matters)
+          .map(({ address, value, label }) => [digitsOf(address), digitsOf(value), label]),
       );
 
       const [inner, outer] = dump.chain.links.map(({ address }) => digitsOf(address));

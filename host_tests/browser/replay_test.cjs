@@ -145,6 +145,7 @@ testPages("The replay page", {
     await expectSameAsDump(room, program, page);
     await pressAll(page, "c");
     assert.match(await textOf(page, "#story"), /crashed/);
+    assert.equal(await textOf(page, "#disassembly :is(.ran, [aria-current]) code"), "ret");
     assert.equal(await pressAll(page, "Home", "k", "Enter"), paused);
   },
 

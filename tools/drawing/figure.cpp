@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "lib/frames/chain.h"
 #include "lib/run/memory.h"
 #include "tools/report/words.h"
@@ -30,6 +32,27 @@ void drop_untouched_rows(std::vector<PictureRow>& rows) {
     return !row.slot->writer || row.slot->writer->author != Author::own_code;
   };
   while (rows.size() > least && is_untouched(rows.back())) rows.pop_back();
+}
+
+// Compilers pad their frames, and a slide has no room for that.
+std::vector<PictureRow> with_padding_folded(const Run& run, const std::vector<PictureRow>& rows) {
+  constexpr ptrdiff_t least_folded = 3;
+  const auto is_padding = [&](const PictureRow& row) {
+    return row.slot && row.slot->role == Role::unused &&
+           !row.memory.contains(run.registers().sp()) && !row.memory.contains(run.registers().bp());
+  };
+  std::vector<PictureRow> folded;
+  for (auto row = rows.begin(); row != rows.end();) {
+    const auto end = std::find_if_not(row, rows.end(), is_padding);
+    if (end - row < least_folded) {
+      folded.push_back(*row++);
+      continue;
+    }
+    folded.push_back({.memory = {end[-1].memory.low, row->memory.high},
+                      .fold = counted(static_cast<uint64_t>(end - row), "unused slot")});
+    row = end;
+  }
+  return folded;
 }
 
 std::vector<std::string> captions_of(const Run& run) {
@@ -79,8 +102,8 @@ std::optional<size_t> Figure::index_of(Address address) const {
 Figure figure_of(const Run& run) {
   const Abi& abi = run.abi();
   Figure figure;
-  figure.title = fmt::format("The stack at {}, step {}", place_of(run.program(), run.shown_site()),
-                             run.step_number());
+  figure.title = fmt::format("The stack at {}, step {}",
+                             brief_place_of(run.program(), run.shown_site()), run.step_number());
   figure.pointers = {{abi.bp_name(), run.registers().bp()}, {abi.sp_name(), run.registers().sp()}};
   figure.captions = captions_of(run);
 
@@ -89,6 +112,7 @@ Figure figure_of(const Run& run) {
     if (key == bands.rbegin()->first && band.kind >= Band::Kind::red_zone) {
       drop_untouched_rows(band.rows);
     }
+    if (band.kind == Band::Kind::own_frame) band.rows = with_padding_folded(run, band.rows);
     Figure::Part& part = figure.parts.emplace_back(Figure::Part{band.kind, band.name, band.remark});
     for (const PictureRow& row : band.rows) part.rows.push_back(row_of(run, row));
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tools/drawing/markup.h"
+#include "tools/report/words.h"
 
 namespace framewalk {
 
@@ -54,7 +55,7 @@ std::string source_listing(const Program& program, FileId file, uint32_t next_li
     }
   }
   return fmt::format("<div class=\"listing\" data-file=\"{}\">\n<h3>{}</h3>\n{}</div>\n", file,
-                     escaped(program.text(source.name)), lines);
+                     escaped(brief_file_name(program, file)), lines);
 }
 
 }  // namespace framewalk

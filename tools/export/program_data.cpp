@@ -8,6 +8,7 @@
 #include "lib/run/where.h"
 #include "lib/view/scene.h"
 #include "tools/report/json.h"
+#include "tools/report/words.h"
 
 namespace framewalk {
 namespace {
@@ -18,9 +19,8 @@ std::string site_json(const Program& program, SiteId id) {
                      R"("line":{},"startsStatement":{},"repeats":{}}})",
                      site.address, json_string(program.text(site.intel)),
                      json_string(program.text(site.att)),
-                     json_string(program.function_name(site.function)),
-                     site.file == no_row ? -1 : int64_t{site.file}, site.line,
-                     site.traits.has(SiteTrait::starts_statement),
+                     json_string(program.function_name(site.function)), index_in_page(site.file),
+                     site.line, site.traits.has(SiteTrait::starts_statement),
                      program.instruction(id).traits.has(Trait::repeated));
 }
 
@@ -46,8 +46,8 @@ std::string file_json(const Program& program, FileId file) {
     stops.push_back(
         fmt::format("[{},{}]", line, sites_of(program, fmt::format(":{}", line), file)));
   }
-  return fmt::format(R"({{"name":{},"stops":[{}]}})",
-                     json_string(program.text(program.files()[file].name)), fmt::join(stops, ","));
+  return fmt::format(R"({{"name":{},"stops":[{}]}})", json_string(brief_file_name(program, file)),
+                     fmt::join(stops, ","));
 }
 
 std::vector<std::string> register_names(const Abi& abi) {

@@ -7,6 +7,8 @@
 
 namespace framewalk {
 
+inline int64_t index_in_page(uint32_t row) { return row == no_row ? -1 : int64_t{row}; }
+
 std::string program_json(const Program& program);
 
 }  // namespace framewalk

@@ -16,8 +16,6 @@ namespace {
 constexpr uint32_t steps_per_chapter = 1024;
 constexpr std::array<std::string_view, 3> channel_names{"out", "error", "echo"};
 
-int64_t index_or_minus_one(uint32_t row) { return row == no_row ? -1 : int64_t{row}; }
-
 std::string findings_json(const Run& run, StepNumber last_step) {
   std::vector<std::string> listed;
   for (const Finding& finding : findings_of(run)) {
@@ -26,7 +24,7 @@ std::string findings_json(const Run& run, StepNumber last_step) {
         R"({{"kind":"{}","severity":"{}","place":{},"site":{},"step":{},"noticed":{},)"
         R"("message":{},"cure":{},"consequence":{},"register":"{}","memory":[{},{}]}})",
         name_of(finding.kind), name_of(finding.severity),
-        json_string(place_of(run.program(), finding.site)), index_or_minus_one(finding.site),
+        json_string(brief_place_of(run.program(), finding.site)), index_in_page(finding.site),
         finding.step, finding.noticed, json_string(finding.message), json_string(finding.cure),
         json_string(finding.consequence), run.abi().name_of(finding.marked_register),
         finding.marked_memory.low, finding.marked_memory.high));
@@ -42,8 +40,9 @@ void ReplayData::add(const Run& run) {
   text_ += !opens_chapter ? "," : text_.empty() ? "[" : "]\n[";
   text_ += changes_.patch_to(run);
 
+  stands_in_own_code_ = run.next_site() != no_row;
   steps_.push_back(run.step_number());
-  sites_.push_back(index_or_minus_one(run.shown_site()));
+  sites_.push_back(index_in_page(stands_in_own_code_ ? run.next_site() : run.state().last.site));
   depths_.push_back(run.state().depth);
   stacks_.push_back(run.state().stack);
   add_output(run);
@@ -83,11 +82,13 @@ std::string ReplayData::finish(const Run& latest) {
          fmt::format(
              "]\n"
              R"({{"program":{},"stepsPerChapter":{},"opening":{},"gaps":[{}],"sites":[{}],)"
-             R"("depths":[{}],"stacks":[{}],"output":{},"findings":{},"ending":{}}})"
+             R"("depths":[{}],"stacks":[{}],"output":{},"findings":{},"ending":{},)"
+             R"("endsInOwnCode":{}}})"
              "\n",
              program_json(latest.program()), steps_per_chapter, opening_, fmt::join(gaps, ","),
              fmt::join(sites_, ","), fmt::join(depths_, ","), fmt::join(stacks_, ","),
-             output_json(), findings_json(latest, steps_.back()), json_string(ending));
+             output_json(), findings_json(latest, steps_.back()), json_string(ending),
+             stands_in_own_code_);
 }
 
 }  // namespace framewalk

@@ -46,6 +46,7 @@ class ReplayData {
   std::vector<Printed> output_;
   uint32_t output_size_ = 0;
   size_t opening_ = 0;
+  bool stands_in_own_code_ = false;
   bool is_whole_ = false;
 };
 

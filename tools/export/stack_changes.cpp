@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tools/export/merge_patch.h"
+#include "tools/export/program_data.h"
 #include "tools/report/json.h"
 
 namespace framewalk {
@@ -32,7 +33,7 @@ std::string row_json(const PictureRow& row) {
   std::string json = fmt::format(R"([{},"{}",{},"{:0{}X}")", slot.size, name_of(slot.role),
                                  json_string(slot.label), slot.value, 2 * slot.size);
   if (slot.writer) {
-    json += fmt::format(R"(,{},"{}")", slot.writer->step,
+    json += fmt::format(R"(,{},{},"{}")", slot.writer->step, index_in_page(slot.writer->site),
                         author_names[static_cast<size_t>(slot.writer->author)]);
   }
   return json + ']';

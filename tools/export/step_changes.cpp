@@ -94,6 +94,7 @@ void set_floats(TextFields& fields, const Run& run) {
 std::string StepChanges::patch_to(const Run& run) {
   const Frame frame = innermost_own_frame(run);
   set_words(words_, run);
+  words_.set("function", run.program().function_name(frame.function));
   set_registers(registers_, handover_, run);
   set_variables(locals_, run, frame, variables_of(run, frame));
   set_variables(globals_, run, frame, run.program().globals());

@@ -39,6 +39,17 @@ std::string place_of(const Program& program, SiteId site) {
   return std::string(place.view());
 }
 
+std::string brief_place_of(const Program& program, SiteId site) {
+  if (site == no_row || program.sites()[site].file == no_row) return place_of(program, site);
+  const Site& here = program.sites()[site];
+  return fmt::format("{}:{}", brief_file_name(program, here.file), here.line);
+}
+
+std::string_view brief_file_name(const Program& program, FileId file) {
+  const std::string_view name = program.text(program.files()[file].name);
+  return name.substr(name.rfind('/') + 1);
+}
+
 std::string quoted_source(const Program& program, SiteId site) {
   if (site == no_row || program.sites()[site].file == no_row) return {};
   const Site& here = program.sites()[site];

@@ -21,13 +21,14 @@ function sourceLineOf(site) {
 export function showSource(run, view, findings) {
   const pane = byId("source");
   byId("source-pane").hidden = run.program.files.length === 0;
-  for (const line of pane.querySelectorAll("[aria-current], .blamed")) {
+  for (const line of pane.querySelectorAll("[aria-current], .ran, .blamed")) {
     line.removeAttribute("aria-current");
-    line.classList.remove("blamed");
+    line.classList.remove("ran", "blamed");
   }
   for (const { site } of findings) sourceLineOf(run.program.sites[site])?.classList.add("blamed");
   const next = sourceLineOf(run.siteAt(view.index));
-  next?.setAttribute("aria-current", "step");
+  if (run.hasNextAt(view.index)) next?.setAttribute("aria-current", "step");
+  else next?.classList.add("ran");
   reveal(pane, next);
 }
 
@@ -53,8 +54,8 @@ export function showDisassembly(run, view, findings) {
       make("span", "", sites[id].address),
       make("code", "", sites[id][view.syntax]),
     );
-    if (id === next) line.setAttribute("aria-current", "step");
-    line.classList.toggle("ran", id !== next && id === run.summary.sites[view.index - 1]);
+    if (id === next && run.hasNextAt(view.index)) line.setAttribute("aria-current", "step");
+    else line.classList.toggle("ran", id === run.summary.sites[view.index - 1]);
     line.classList.toggle(
       "blamed",
       findings.some(({ site }) => site === id),
@@ -65,5 +66,5 @@ export function showDisassembly(run, view, findings) {
   pane.replaceChildren(...lines);
   byId("disassembly-title").textContent = `Instructions of ${name}`;
   byId("syntax").textContent = view.syntax === "intel" ? "Show AT&T" : "Show Intel";
-  reveal(pane, pane.querySelector("[aria-current]"));
+  reveal(pane, pane.querySelector("[aria-current]") ?? pane.querySelector(".ran"));
 }

@@ -52,10 +52,8 @@ export function reveal(pane, element) {
  * @param {{changed: boolean, blamed: boolean}} marks
  */
 export function hexValue(digits, { changed, blamed }) {
-  const wide = digits.length > 8;
-  const zeros = wide ? (/^0*(?=.)/.exec(digits)?.[0] ?? "") : "";
+  const zeros = digits.length > 8 ? (/^0*(?=.)/.exec(digits)?.[0] ?? "") : "";
   const value = make("span", "value", make("span", "zeros", zeros), digits.slice(zeros.length));
-  value.classList.toggle("wide", wide);
   value.classList.toggle("changed", changed && !blamed);
   value.classList.toggle("blamed", blamed);
   return value;

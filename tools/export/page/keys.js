@@ -15,6 +15,13 @@ function openIndex(player) {
   else player.tell("This page holds one program, so there is no list.");
 }
 
+/** @param {Player} player */
+function focusFindings(player) {
+  const first = byId("findings").querySelector("button");
+  if (first) first.focus();
+  else player.tell("This run has no findings.");
+}
+
 function askWhere() {
   byIdAs("until-text", HTMLInputElement).value = "";
   byIdAs("until", HTMLDialogElement).showModal();
@@ -41,7 +48,7 @@ const ACTIONS = {
   d: ({ view }) => (view.highAtTop = !view.highAtTop),
   v: () => byId("variables-pane").focus(),
   o: () => byId("output").focus(),
-  k: () => (byId("findings").querySelector("button") ?? byId("findings-pane")).focus(),
+  k: focusFindings,
   l: openIndex,
   m: (player) => player.tell("A replay holds the program's run, and not the machine that ran it."),
   q: (player) => player.tell("Nothing is running: close the tab to leave."),

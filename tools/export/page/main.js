@@ -19,9 +19,10 @@ function onClickOf(selector, respond) {
 /** @param {Player} player */
 function listFindings(player) {
   const { run } = player;
-  for (const { severity, place, message, noticed } of run.summary.findings) {
+  byId("findings-pane").hidden = run.summary.findings.length === 0;
+  for (const { severity, place, kind, noticed } of run.summary.findings) {
     const index = run.steps.findIndex((step) => step >= noticed);
-    const button = make("button", severity, make("b", "", `${severity} at ${place}: `), message);
+    const button = make("button", severity, make("b", "", `${severity} at ${place}: `), kind);
     button.addEventListener("click", () => player.perform(() => player.goTo(index)));
     byId("findings").append(make("li", "", button));
     const mark = byId("track-marks").appendChild(make("span", ""));

@@ -119,22 +119,17 @@ export class Player {
   /** Without a pick, it goes to the cause of the finding on show. The browser's Back returns. */
   goToWriter() {
     const { run, view } = this;
-    const step =
-      view.pick === undefined
-        ? run.findingsAt(view.index)[0]?.step
-        : slotsOf(run.momentAt(view.index)).find((slot) => holds(slot, view.pick))?.writer;
+    const slot = slotsOf(run.momentAt(view.index)).find((each) => holds(each, view.pick));
+    const step = slot ? slot.writer : run.findingsAt(view.index)[0]?.step;
     if (step === undefined) {
-      this.tell(
-        view.pick === undefined
-          ? "First pick a slot, with ↑ and ↓."
-          : "No step has written this slot.",
-      );
+      this.tell(slot ? "No step has written this slot." : "First pick a slot, with ↑ and ↓.");
       return;
     }
     history.pushState(null, "", location.hash);
     view.index = run.indexOf(step);
-    if (view.pick !== undefined)
-      this.tell("The instruction at ► is about to write the picked slot.");
+    if (slot?.author === "") this.tell("The instruction at ► is about to write the picked slot.");
+    else if (slot)
+      this.tell(`After the instruction at ►, the ${slot.author} writes the picked slot.`);
   }
 
   #showPosition() {

@@ -52,8 +52,8 @@ function parseLine(line) {
  */
 export function rowsOf(band) {
   return Object.entries(band.rows)
-    .map(([key, [size, role, label, value = "", writer, author = ""]]) => {
-      return { address: parseInt(key, 16), size, role, label, value, writer, author };
+    .map(([key, [size, role, label, value = "", writer, writerSite = -1, author = ""]]) => {
+      return { address: parseInt(key, 16), size, role, label, value, writer, writerSite, author };
     })
     .sort((one, other) => other.address - one.address);
 }
@@ -138,6 +138,14 @@ export class Recording {
    */
   siteAt(index) {
     return this.program.sites[this.summary.sites[index]];
+  }
+
+  /**
+   * Whether the moment's site is about to run, and has not just run.
+   * @param {number} index
+   */
+  hasNextAt(index) {
+    return index < this.last || this.summary.endsInOwnCode;
   }
 
   /**

@@ -150,6 +150,7 @@ export function showStack(scene) {
     return body;
   });
   const table = byIdAs("slots", HTMLTableElement);
+  table.classList.toggle("wide", run.program.wordSize > 4);
   table.replaceChildren(table.createTHead(), ...bodies);
   byId("stack-title").textContent = `Stack, growing ${view.highAtTop ? "down" : "up"}`;
   byId("chain").textContent = `${run.program.bp} chain: ${moment.words.chain}`;

@@ -43,9 +43,9 @@ function variableGroup(heading, texts) {
 }
 
 /** @param {Scene} scene */
-export function showVariables({ run, view, moment }) {
+export function showVariables({ moment }) {
   byId("variables").replaceChildren(
-    ...variableGroup(`in ${run.siteAt(view.index)?.function}`, moment.locals),
+    ...variableGroup(`in ${moment.words.function}`, moment.locals),
     ...variableGroup("globals and .data", moment.globals),
     ...variableGroup("x87 and SSE registers", moment.floats),
   );

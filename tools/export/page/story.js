@@ -24,7 +24,7 @@ function aboutSlot({ run, view }, slot) {
   if (slot.writer === undefined) {
     return paragraph("pick", "", `${facts} Nothing has written it since your code began.`);
   }
-  const site = run.siteAt(run.indexOf(slot.writer));
+  const site = run.program.sites[slot.writerSite];
   const author = { library: "the library, for ", system: "a system call, for " }[slot.author] ?? "";
   const cause = `${author}“${site?.[view.syntax]}” in ${site?.function}`;
   return paragraph(

@@ -81,6 +81,6 @@ export function sitesOfPlace(program, place, currentFile) {
     );
     return named.flatMap(([, sites]) => sites);
   }
-  const file = program.files.findIndex((each) => `/${each.name}`.endsWith(`/${name}`));
+  const file = program.files.findIndex((each) => `/${name}`.endsWith(`/${each.name}`));
   return sitesOfLine(program, name === "" ? currentFile : file, Number(line));
 }

@@ -58,6 +58,8 @@ export interface Summary {
   output: [step: number, channel: string, text: string][];
   findings: Finding[];
   ending: string;
+  /** If not, the last moment's site is the instruction that ran last, and none is next. */
+  endsInOwnCode: boolean;
 }
 
 export type Texts = Partial<Record<string, string>>;
@@ -69,6 +71,7 @@ export type PackedRow = [
   label: string,
   value?: string,
   writer?: number,
+  writerSite?: number,
   author?: string,
 ];
 
@@ -100,6 +103,7 @@ export interface Row {
   label: string;
   value: string;
   writer: number | undefined;
+  writerSite: number;
   author: string;
 }
 
