@@ -45,12 +45,13 @@ Uses find_uses(const Analysis& analysis, const Ranges& assembly) {
 
 bool follows_dead_end(const Analysis& analysis, Range before) {
   const auto instructions = analysis.code.within(before);
-  for (auto placed = instructions.rbegin(); placed != instructions.rend(); ++placed) {
-    const InstructionKind kind = analysis.code[*placed].kind;
-    if (kind == InstructionKind::no_operation) continue;
-    return kind == InstructionKind::ret || kind == InstructionKind::jump;
-  }
-  return true;
+  const auto last =
+      std::find_if(instructions.rbegin(), instructions.rend(), [&](const auto& placed) {
+        return analysis.code[placed].kind != InstructionKind::no_operation;
+      });
+  if (last == instructions.rend()) return true;
+  const InstructionKind kind = analysis.code[*last].kind;
+  return kind == InstructionKind::ret || kind == InstructionKind::jump;
 }
 
 enum class Label { inner, function, data };

@@ -1,5 +1,6 @@
 // Functions, lines and the own-code rule.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/built_program.h"

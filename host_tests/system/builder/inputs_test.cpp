@@ -1,5 +1,6 @@
 // What a program may be built from, and what is said when it cannot be built.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/built_program.h"

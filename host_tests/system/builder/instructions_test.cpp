@@ -1,5 +1,6 @@
 // The instruction records against the CPU, and the disassembly against the assemblers.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/linux_run.h"

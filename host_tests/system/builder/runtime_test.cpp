@@ -1,5 +1,6 @@
 // What is linked into programs: their entry, and print_stack.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/linux_run.h"

@@ -1,5 +1,6 @@
 // Variables and types: each is found where the running program really keeps it.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/linux_run.h"
