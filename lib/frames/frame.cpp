@@ -26,6 +26,13 @@ SiteId site_before(const Program& program, Address address) {
   return sites[site].address + program.instruction(site).length == address ? site : no_row;
 }
 
+// A `ret` or a jump of own code has led nowhere. The frame is still that of the function that last
+// ran in it, unlike the new frame of a call that leads nowhere.
+bool has_strayed(const State& state) {
+  return state.ending.kind == EndingKind::left_code && state.call.began != state.steps &&
+         state.call.entry_site != no_row && state.site != no_row;
+}
+
 void append_site(TextWriter text, const Program& program, SiteId site, Address address,
                  FunctionId function) {
   if (function == no_row) return text.append(program.abi().hex(address));
@@ -66,6 +73,9 @@ Frame frame_at(const Run& run, uint32_t stack, uint32_t depth) {
     frame.memory.low = sp_of_stack(run, stack);
     if (stack == state.stack && state.ended_itself()) {
       frame.site = site_before(run.program(), frame.ip--);
+    } else if (stack == state.stack && has_strayed(state)) {
+      frame.site = state.site;
+      frame.ip = run.program().sites()[state.site].address;
     }
   } else {
     const Call& callee = call_at(run, stack, depth + 1);

@@ -20,6 +20,7 @@ struct Case {
     if (slot.in_red_zone) {
       return cell.purpose == Purpose::store && cell.fresh_since(frame.call.resumed) != 0;
     }
+    if (frame.stack != 0 && frame.depth == 0) return cell.stamp() != 0;  // Perhaps prepared for it.
     if (!frame.own() && frame.call.began == 0) return cell.known != 0;
     return cell.fresh_since(frame.call.began) != 0;
   }

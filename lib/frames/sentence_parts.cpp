@@ -83,14 +83,18 @@ Sentence of_registers(const LastStep& step) {
     return Sentence("{} set {}.", step.mnemonic(), changed);
   }
   if (into != Register::none && instruction.writes.has(into)) {
-    return Sentence("{} set {} to {} again.", step.mnemonic(), step.name_of(into),
+    return Sentence("{} set {} to {}.", step.mnemonic(), step.name_of(into),
                     step.number(step.after[into]));
   }
   if (instruction.traits.has(Trait::writes_float)) {
     return Sentence("{} worked in the x87 or SSE registers.", step.mnemonic());
   }
-  const bool flags = step.before.flags != step.after.flags;
-  return Sentence("{} changed {}.", step.mnemonic(), flags ? "only the flags" : "no register");
+  const std::string_view mnemonic = step.mnemonic();
+  if (step.before.flags != step.after.flags || mnemonic == "cmp" || mnemonic == "test") {
+    return Sentence("{} set only the flags.", mnemonic);
+  }
+  if (mnemonic == "mov") return Sentence("mov set a segment register.");
+  return Sentence("{} changed no general register.", mnemonic);
 }
 
 }  // namespace

@@ -57,7 +57,22 @@ void resume_stack(Run& run, const Step& step, uint32_t stack) {
   state.stack = stack;
 }
 
+// A new stack is often entered below its top, with values that the program put there to be popped.
+Address top_of_new_stack(const Run& run, Address sp) {
+  constexpr uint32_t max_prepared = 128;
+  const std::optional<Holder> holder = variable_holding(run, sp - 1);
+  const Address end = holder ? holder->memory().high : writable_region(run, sp - 1).high;
+  Address top = sp;
+  for (Address at = sp; at < std::min(end, sp + max_prepared); at += run.abi().word_size) {
+    const MemoryCell& cell = cell_at(run, at);
+    if (cell.stamp() != 0 && cell.author == Author::own_code) top = at + run.abi().word_size;
+    if (!holder && top <= at) break;
+  }
+  return top;
+}
+
 void begin_stack(Run& run, const Step& step) {
+  const Address top = top_of_new_stack(run, step.after.sp());
   park(run, step);
   State& state = run.state();
   if (state.stack_count < max_stacks) {
@@ -67,7 +82,7 @@ void begin_stack(Run& run, const Step& step) {
         std::ranges::min_element(std::span(state.stacks).subspan(1), {}, &Stack::parked);
     state.stack = static_cast<uint32_t>(&*stalest - state.stacks.data());
   }
-  state.stacks[state.stack] = {.top = step.after.sp()};
+  state.stacks[state.stack] = {.top = top};
   begin_root(state, step.after.ip);
 }
 

@@ -17,7 +17,7 @@ Range extent_of_stack(const Run& run, uint32_t stack);
 // The stack whose live part, from its stack pointer to its top, holds `address`.
 std::optional<uint32_t> stack_holding(const Run& run, Address address);
 
-// A new stack is often entered below its top, with values that are waiting to be popped.
+// A pop has gone past the top of a stack, which is therefore higher than it seemed.
 void raise_stack_top(Run& run, const Step& step);
 
 }  // namespace framewalk

@@ -105,6 +105,24 @@ TEST(Calls, AProgramThatHasExitedStandsInTheFunctionThatExited) {
   EXPECT_EQ(traced.run().next_site(), no_row);
 }
 
+TEST(Calls, AFrameKeepsItsFunctionWhenAReturnToItGoesAstray) {
+  LinuxRun traced("astray.asm", "global main\nf: mov dword [esp], 4\nret\nmain: call f\nret\n");
+  traced.run_to_end();
+  EXPECT_EQ(own_frames(traced.run()), "main");
+}
+
+TEST(Calls, ANewStackBeginsAboveWhatWasPreparedOnIt) {
+  LinuxRun traced("prepared.asm", R"(global main
+section .bss
+room:   resd 64
+section .text
+main:   mov dword [room+252], 7
+        mov esp, room+244
+        nop)");
+  traced.step(2);
+  EXPECT_EQ(innermost_frame(traced.run()).memory.size(), 12);
+}
+
 constexpr const char* framed_source = R"(global main
 leaf:   push ebp
         mov ebp, esp

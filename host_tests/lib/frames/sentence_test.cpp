@@ -70,7 +70,7 @@ _start: push dword [count]
       IsSupersetOf({"Nothing has run yet. ESP points at argc, which Linux put on the stack.",
                     "pop loaded 3 into EBX and raised ESP by 4. Nothing was erased.",
                     "mov stored EBX (3) in count. ESP did not move.",
-                    "cmp changed only the flags. ESP did not move.",
+                    "cmp set only the flags. ESP did not move.",
                     "jne went on to the next instruction. ESP is as it was.",
                     "je jumped to _start:12. A jump pushes nothing.",
                     "lea computed EAX = 1 without touching memory. ESP did not move.",
