@@ -60,7 +60,7 @@ void init_console(const BootInfo& boot, const BootOptions& options) {
 }
 
 void init_keyboards(const BootOptions& options) {
-  if (options.ps2 != Switch::off) init_ps2(options.firmware);
+  if (options.ps2 != Switch::off) init_ps2(options);
   if (options.wants_usb(has_ps2())) init_usb_keyboards();
 }
 

@@ -3,7 +3,8 @@
 # Boots the image in QEMU, as a CD. In a terminal, the screen and the keys go by the serial port.
 set -euo pipefail
 
-qemu=(qemu-system-x86_64 -accel tcg -m 512 -nic none -name framewalk -no-reboot
+# The board q35 reads its CD by DMA, which halves the time to the first screen.
+qemu=(qemu-system-x86_64 -accel tcg -machine q35 -m 512 -nic none -name framewalk -no-reboot
   -drive "file=${2//,/,,},format=raw,media=cdrom,readonly=on")
 [ "$1" = terminal ] || exec "${qemu[@]}" -serial none -display gtk,zoom-to-fit=on
 

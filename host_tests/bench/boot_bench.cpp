@@ -5,11 +5,13 @@
 namespace framewalk {
 namespace {
 
-Measurement time_to_show(std::string_view text, const std::filesystem::path& image) {
+Measurement time_to_show(std::string_view text, const std::filesystem::path& image,
+                         const std::string& board) {
   return [=] {
     std::optional<Qemu> pc;
     return seconds_taken_by([&] {
-      pc.emplace(PcOptions{.medium = Medium::cd, .image = image, .memory_mib = 64});
+      pc.emplace(
+          PcOptions{.medium = Medium::cd, .image = image, .machine = board, .memory_mib = 64});
       pc->wait_until(
           text, [&] { return pc->screen().contains(text); }, Timeout(5));
     });
@@ -22,13 +24,15 @@ const Benchmark boot("boot", [](Results& results) {
   const TemporaryDirectory other_folder;
   const auto tiny = make_image(folder, {.kernel = "build/bench/tiny_kernel.elf"});
   const auto plain = make_image(other_folder, {});
-  const auto [tiny_time, plain_time, course_time] =
-      interleaved_medians(time_to_show("a tiny kernel", tiny), time_to_show("q quit", plain),
-                          time_to_show("q quit", course));
-  results.compare("First screen, built-in lessons : tiny kernel", plain_time, tiny_time, "s",
-                  at_most(1.5));
-  results.compare("First screen, all lessons : tiny kernel", course_time, tiny_time, "s",
-                  at_most(4));
+  for (const std::string board : {"q35", "pc"}) {
+    const auto [tiny_time, plain_time, course_time] = interleaved_medians(
+        time_to_show("a tiny kernel", tiny, board), time_to_show("q quit", plain, board),
+        time_to_show("q quit", course, board));
+    results.compare("First screen on " + board + ", no modules : tiny kernel", plain_time,
+                    tiny_time, "s", at_most(1.5));
+    results.compare("First screen on " + board + ", all lessons : tiny kernel", course_time,
+                    tiny_time, "s", at_most(4));
+  }
   results.check("Size of the image", static_cast<double>(file_size(course)) / 1e6, "MB",
                 at_most(16));
 });

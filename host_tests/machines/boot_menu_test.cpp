@@ -10,16 +10,12 @@ namespace {
 using testing::HasSubstr;
 
 void choose_from_bios_menu(Qemu& pc, std::string_view hotkey) {
-  pc.wait_until("GRUB's menu", [&] {
-    pc.press("esc");
-    return ScreenText::from_vga_memory(pc.read_memory(0xB8000, 4000)).contains("framewalk, safe");
-  });
-  pc.wait_until("GRUB to go on", [&] {
-    const bool has_left =
-        !ScreenText::from_vga_memory(pc.read_memory(0xB8000, 4000)).contains("safe");
-    if (!has_left) pc.press(hotkey);
-    return has_left;
-  });
+  // A key that comes while SeaBIOS tests the keyboard makes it give the keyboard up.
+  const auto is_booting = [&] { return pc.screen().contains("Booting from"); };
+  pc.wait_until("the BIOS to boot", is_booting, Timeout(1));
+  pc.press("esc");
+  pc.wait_for("framewalk, safe");
+  pc.press(hotkey);
 }
 
 TEST(GrubMenu, EscOpensItAndTheSafeEntryUsesNoRiskyDriver) {

@@ -96,6 +96,20 @@ TEST(Machine, AnOptionChoosesTheLessonAndAMistypedOneIsNamed) {
   wait_for_fact(pc, "not understood: usb=of");
 }
 
+TEST(Machine, UnderABiosThePs2ControllerIsSetUpOnlyOnRequest) {
+  // SeaBIOS leaves the keyboard's interrupt on, in the lowest bit of the configuration.
+  for (const auto& [option, configuration] : {std::pair{"auto", "0x61"}, {"on", "0x64"}}) {
+    Qemu pc({.boot_options = std::string("tour=off ps2=") + option});
+    pc.wait_for("q quit");
+    pc.press("spc");
+    pc.wait_for("step 1 ");
+    pc.monitor("stop");
+    for (int count = 0; count < 4; count++) pc.monitor("i /b 0x60");
+    pc.monitor("o /b 0x64 0x20");
+    EXPECT_THAT(pc.monitor("i /b 0x60"), HasSubstr(std::string("= ") + configuration));
+  }
+}
+
 TEST(Machine, AStrayInterruptIsCountedAndDoesNoHarm) {
   Qemu pc;
   pc.wait_for("q quit");

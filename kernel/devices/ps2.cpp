@@ -33,10 +33,10 @@ void send(uint16_t port, uint8_t byte) {
 
 }  // namespace
 
-void init_ps2(Firmware firmware) {
+void init_ps2(const BootOptions& options) {
   present = status() != nothing_there;
   // A BIOS leaves the keyboard working, and its imitation may not survive being set up again.
-  if (!present || firmware == Firmware::bios) return;
+  if (!present || (options.firmware == Firmware::bios && options.ps2 != Switch::on)) return;
   send(command_port, write_configuration);
   send(data_port, configuration);
   send(data_port, start_scanning);

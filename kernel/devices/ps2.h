@@ -8,7 +8,7 @@
 
 namespace framewalk {
 
-void init_ps2(Firmware firmware);
+void init_ps2(const BootOptions& options);
 bool has_ps2();
 std::optional<Key> poll_ps2();
 

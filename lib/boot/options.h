@@ -26,7 +26,7 @@ struct BootOptions {
   Crash crash = Crash::none;
   Switch headless = Switch::off;  // On: the `framewalk` command drives the kernel.
 
-  // The drivers. Only `usb` tells automatic from on: see wants_usb.
+  // The drivers. For `usb` and `ps2`, on means also under a BIOS, which has its own.
   Switch usb = Switch::automatic;
   Switch ps2 = Switch::automatic;
   Switch serial = Switch::automatic;
