@@ -174,6 +174,10 @@ Finding describe_bad_access(const Run& run, Fault fault) {
   if (address < null_page) {
     finding.message.add(": a null pointer, or a small number used as an address.");
     finding.cure.add("Give the pointer an address before it is used, and test it for null.");
+  } else if (fault != Fault::page && read_number(run, address, 1)) {
+    finding.message.add(". There is memory there, but the {}segment does not allow it.",
+                        fault == Fault::stack_segment ? "stack " : "");
+    finding.cure.add("Stay within the segment's limit, or load a segment that covers the address.");
   } else if (writes && read_number(run, address, 1)) {
     finding.message.add(", which is read-only: code, a constant or a string literal.");
     finding.cure.add("Keep what you change in an array, or in .data or .bss.");

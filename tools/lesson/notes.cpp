@@ -47,8 +47,8 @@ class NoteWriter {
     for (const LessonComment& comment : comments_) {
       if (comment.tag == Tag::mark) add_mark(comment);
     }
-    std::ranges::stable_partition(tables_.notes,
-                                  [](const Note& note) { return note.kind == NoteKind::mark; });
+    std::stable_partition(tables_.notes.begin(), tables_.notes.end(),
+                          [](const Note& note) { return note.kind == NoteKind::mark; });
     std::ranges::sort(tables_.narration_lines);
     if (!errors_.empty()) throw BuildFailure(errors_, "the lesson's comments have a mistake.");
     return warnings_;

@@ -22,6 +22,7 @@ std::vector<std::string> comments_in(std::string_view source) {
   std::vector<LessonComment> comments = read_lesson_comments({lines.begin(), lines.end()}, 0);
   drop_ordinary_comments(comments);
   std::vector<std::string> all;
+  all.reserve(comments.size());
   for (const LessonComment& comment : comments) {
     all.push_back(std::to_string(comment.line) + "-" + std::to_string(comment.last_line) + " " +
                   (comment.instruction.empty() ? "" : "(" + comment.instruction + ") ") +

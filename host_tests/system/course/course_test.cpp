@@ -145,6 +145,8 @@ TEST(ExpandDown, StillPushesDownwardsAndFaultsAtItsLimitOnARealCpu) {
   EXPECT_EQ(lesson.pass("push 1"), -4);
   EXPECT_EQ(lesson.pass("push 2"), 0);
   EXPECT_EQ(lesson.ending().vector, stack_fault);
+  ASSERT_EQ(lesson.findings().size(), 1U);
+  EXPECT_THAT(lesson.findings()[0].message.view(), HasSubstr("the stack segment does not allow"));
 }
 
 ScreenText after_the_push_past_the_limit(EmulatedPc& pc) {
