@@ -3,7 +3,7 @@
 
 PAGE := tools/export/page
 PAGE_SCRIPTS := $(filter-out %/main.js,$(sort $(wildcard $(PAGE)/*.js))) $(PAGE)/main.js
-PAGE_STYLES := $(addprefix $(PAGE)/,replay.css stack.css phone.css)
+PAGE_STYLES := $(addprefix $(PAGE)/,replay.css panes.css stack.css phone.css)
 
 # Without their imports, the modules in a row are one module.
 build/page/replay.js: $(PAGE_SCRIPTS)

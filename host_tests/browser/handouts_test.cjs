@@ -193,7 +193,7 @@ int main(void) {
   },
 
   async "the site lists the course in order, and each lesson leads to the next"(room) {
-    room.framewalk("export", "--course", "-o", "site");
+    assert.equal(room.attempt("export", "--course", "-o", "site").stderr, "", "no lesson is cut");
     const lessons = room
       .framewalk("demos")
       .trim()

@@ -28,9 +28,9 @@ std::string deflated_in_base64(std::string_view text) {
 std::string links_of(const CoursePlace& place) {
   std::string links;
   if (place.has_index)
-    links += fmt::format(R"(<a id="index" href="{}">All lessons</a>)", course_index_file);
+    links += fmt::format(R"(<a id="index" href="{}">Lessons</a>)", course_index_file);
   if (place.next != nullptr) {
-    links += fmt::format(R"(<a id="next-lesson" href="{}" title="{}">Next lesson</a>)",
+    links += fmt::format(R"(<a id="next-lesson" href="{}" title="{}">Next</a>)",
                          escaped(file_of(*place.next)), escaped(place.next->title));
   }
   return links;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tools/export/merge_patch.h"
 #include "tools/export/program_data.h"
 #include "tools/report/json.h"
@@ -86,19 +88,20 @@ std::string StackChanges::patch_to(const Run& run) {
 
 std::string StackChanges::reach_json() const {
   // The red zone, the running function's frame and its caller's, with a dead band to spare.
-  constexpr int bands_in_reach = 4;
+  constexpr ptrdiff_t bands_in_reach = 4;
   std::string_view base;
   std::vector<Address> bounds;
-  auto band = picture_.bands().rbegin();
-  for (int count = 0; count < bands_in_reach && band != picture_.bands().rend(); count++, ++band) {
-    for (auto row = band->second.rows.rbegin(); row != band->second.rows.rend(); ++row) {
-      if (!row->slot || row->slot->offset.empty()) continue;
-      const std::string_view offset = row->slot->offset;
+  const StackPicture::Bands& bands = picture_.bands();
+  for (auto band = std::prev(bands.end(), std::min(bands_in_reach, std::ssize(bands)));
+       band != bands.end(); ++band) {
+    for (const PictureRow& row : band->second.rows) {
+      if (!row.slot || row.slot->offset.empty()) continue;
+      const std::string_view offset = row.slot->offset;
       base = offset.substr(0, offset.find_first_of("+-"));
-      if (!bounds.empty() && bounds.back() == row->memory.low) {
-        bounds.back() = row->memory.high;
+      if (!bounds.empty() && bounds.back() == row.memory.high) {
+        bounds.back() = row.memory.low;
       } else {
-        bounds.insert(bounds.end(), {row->memory.low, row->memory.high});
+        bounds.insert(bounds.end(), {row.memory.high, row.memory.low});
       }
     }
   }

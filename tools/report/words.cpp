@@ -74,6 +74,8 @@ std::string walked_chain(const Run& run, uint32_t most_links) {
   while (chain.next()) {
     names.emplace_back(program.function_name(program.function_at(chain.link().return_address - 1)));
   }
+  // How many more there are is not known.
+  if (chain.end() == ChainEnd::depth_limit) names.resize(std::min<size_t>(names.size(), 4));
   Text<160> end;
   chain.append_end(end.writer());
   return fmt::format("{}   ({})", arrowed(std::move(names)), end.view());

@@ -15,11 +15,15 @@ function openIndex(player) {
   else player.tell("This page holds one program, so there is no list.");
 }
 
-/** @param {Player} player */
-function focusFindings(player) {
-  const first = byId("findings").querySelector("button");
-  if (first) first.focus();
-  else player.tell("This run has no findings.");
+/**
+ * @param {Player} player
+ * @param {string} selector
+ * @param {string} otherwise
+ */
+function focusOrTell(player, selector, otherwise) {
+  const element = document.querySelector(`section:not([hidden]) ${selector}`);
+  if (element instanceof HTMLElement) element.focus();
+  else player.tell(otherwise);
 }
 
 function askWhere() {
@@ -47,8 +51,8 @@ const ACTIONS = {
   t: ({ view }) => (view.syntax = view.syntax === "intel" ? "att" : "intel"),
   d: ({ view }) => (view.highAtTop = !view.highAtTop),
   v: () => byId("variables-pane").focus(),
-  o: () => byId("output").focus(),
-  k: focusFindings,
+  o: (player) => focusOrTell(player, "#output", "This run prints nothing."),
+  k: (player) => focusOrTell(player, "#findings button", "This run has no findings."),
   l: openIndex,
   m: (player) => player.tell("A replay holds the program's run, and not the machine that ran it."),
   q: (player) => player.tell("Nothing is running: close the tab to leave."),

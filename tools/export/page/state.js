@@ -55,6 +55,7 @@ export function showVariables({ moment }) {
 export function showOutput({ run, view }) {
   const { output } = run.summary;
   const pane = byId("output");
+  byId("output-pane").hidden = output.length === 0;
   let at = output.findLastIndex(([step]) => step <= run.steps[view.index]);
   if (pane.dataset.last === String(at)) return;
   pane.dataset.last = String(at);
