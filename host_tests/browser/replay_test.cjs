@@ -92,6 +92,8 @@ testPages("The replay page", {
     assert.match(await textOf(page, "#story"), /exited with code 7/);
     assert.equal(await textOf(page, "#output"), "total 1\ntotal 3\ntotal 6\n");
     assert.match(await textOf(page, "#variables"), /total = 6/);
+    await pressAll(page, "ArrowUp");
+    assert.match(await textOf(page, "#story"), /Written at step \d+ by the library\. /);
     assert.equal(await clickButton(page, "Start"), 0);
   },
 
@@ -104,6 +106,8 @@ testPages("The replay page", {
     assert.equal(await stepOf(page), dump.step);
     assert.equal(await textOf(page, "tr:has-text('argument b') .offset"), "ebp+12");
     assert.equal(await textOf(page, "tr:has(.changed) .label"), "local sum = 1");
+    assert.equal(await textOf(page, "tr:has-text('local sum') .offset"), "ebp-4");
+    assert.equal(await textOf(page, "tr:has-text('local i') .offset"), "");
     assert.equal(await page.locator("#arrows path").count(), 1);
 
     await page.click("tr:has-text('argument b')");

@@ -25,8 +25,9 @@ function aboutSlot({ run, view }, slot) {
     return paragraph("pick", "", `${facts} Nothing has written it since your code began.`);
   }
   const site = run.program.sites[slot.writerSite];
-  const author = { library: "the library, for ", system: "a system call, for " }[slot.author] ?? "";
-  const cause = `${author}“${site?.[view.syntax]}” in ${site?.function}`;
+  const author = { library: "the library", system: "a system call" }[slot.author];
+  const instruction = site && `“${site[view.syntax]}” in ${site.function}`;
+  const cause = [author, instruction].filter(Boolean).join(", for ");
   return paragraph(
     "pick",
     "",
