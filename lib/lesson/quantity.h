@@ -23,6 +23,7 @@ struct Quantity {
   uint16_t high = 0;  // The last two bytes of an x87 number.
   uint8_t size = 0;   // In bytes.
   Notation notation = Notation::unknown;
+  uint32_t padding = 0;
 
   static Quantity whole(Word value, uint32_t size, Notation notation) {
     return {value, 0, static_cast<uint8_t>(size), notation};

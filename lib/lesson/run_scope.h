@@ -6,11 +6,14 @@
 
 namespace framewalk {
 
-// A row of Table::marks. It has the number of the note that asks for it.
-struct alignas(32) MarkedValue {
+// A row of Table::marks. It has the number of the note that asks for it. The host reads what the
+// kernel wrote, so its layout is the same in 32-bit and 64-bit builds.
+struct MarkedValue {
   Quantity quantity;
   Stamp taken = 0;
+  uint64_t padding = 0;
 };
+static_assert(sizeof(MarkedValue) == 32 && offsetof(MarkedValue, taken) == 16);
 
 // The notes of kind `mark`.
 std::span<const Note> marks_of(const Program& program);
