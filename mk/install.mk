@@ -52,5 +52,7 @@ $(DEB): $(INSTALL_NEEDS) packaging/control packaging/make_deb.sh mk/install.mk |
 	$(call install_into,build/package/usr)
 	packaging/make_deb.sh build/package $(VERSION) $@
 
+test system-test: $(DEB) build/setup/image
+
 test-install: build/system_tests build/setup/qemu build/setup/image ## Test both ways to install, from a fresh clone that is then deleted
 	host_tests/install_from_clone.sh

@@ -29,6 +29,14 @@ bool frees_array(const Run& run, const Step& step) {
          run.program().types()[holder->variable->type].size == 0;
 }
 
+// longjmp and exceptions can land just past an array of a frame that they abandon. In the library,
+// only setcontext and swapcontext enter a new stack.
+bool unwinds(const Run& run, const Step& step) {
+  const Program& program = run.program();
+  return !step.own() &&
+         !program.function_name(program.function_at(step.before.ip)).ends_with("context");
+}
+
 // Whether a load that lands in no stack's live part merely moves down the current stack.
 bool makes_room(const Run& run, const Step& step) {
   constexpr uint32_t nearby = 256;
@@ -133,7 +141,7 @@ void follow_stack_load(Run& run, const Step& step) {
   if (known == 0U) {
     // The top of a new stack is inside an array, or just past its end.
     if (is_in_local_array(run, sp - 1) && !step.instruction.reads.has(Register::bp) &&
-        !frees_array(run, step)) {
+        !frees_array(run, step) && !unwinds(run, step)) {
       begin_stack(run, step);
     }
   } else if (!known && !makes_room(run, step)) {
