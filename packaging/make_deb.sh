@@ -11,7 +11,7 @@ cat "$documents/LICENSE" <(echo) "$documents/docs/licences.md" >"$documents/copy
 # dpkg-shlibdeps names the packages of the shared libraries. It wants a debian/control to exist.
 mkdir "$tree/DEBIAN" "$tree/debian"
 touch "$tree/debian/control"
-libraries=$(cd "$tree" && dpkg-shlibdeps -O usr/bin/framewalk)
+libraries=$(cd "$tree" && dpkg-shlibdeps -O "$PWD/usr/bin/framewalk")
 rm -r "$tree/debian"
 
 sed -e "s/@VERSION@/$version/" -e "s/@LIBRARIES@/${libraries#*=}/" \
