@@ -1,4 +1,5 @@
 // GRUB's menu, the video modes, and a machine that nobody types on.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/machines.h"

@@ -59,9 +59,6 @@ std::vector<Pc> all_pcs() {
        {"32-bit UEFI", "no PS/2, serial, USB: 1 keyboard"}},
       {"BochsDisplay", with_adapter("bochs-display"), {"framebuffer"}},
       {"Ramfb", with_adapter("ramfb"), {"framebuffer"}},
-      {"Display4k",
-       with_adapter("VGA,vgamem_mb=64,xres=3840,yres=2160,xmax=3840,ymax=2160"),
-       {"framebuffer 3840x2160x32 .* scale 4"}},
   };
 }
 
@@ -71,6 +68,13 @@ TEST_P(Matrix, ShowsTheLessonAndAnswersKeys) {
   expect_to_work(GetParam().options, GetParam().facts);
 }
 INSTANTIATE_TEST_SUITE_P(, Matrix, testing::ValuesIn(all_pcs()), testing::PrintToStringParamName());
+
+TEST(Display, Of4kShowsAReadableFont) {
+  const TemporaryDirectory folder;
+  PcOptions options = with_adapter("VGA,vgamem_mb=64");
+  options.image = make_image(folder, {.video = "3840x2160"});
+  expect_to_work(options, {"framebuffer 3840x2160x32 .* scale 4"});
+}
 
 TEST(BothWidths, RunInTurnUnder64BitUefi) {
   Qemu pc(uefi(Firmware::uefi_64, Medium::cd));
@@ -82,12 +86,24 @@ TEST(BothWidths, RunInTurnUnder32BitUefi) {
   expect_both_widths_in_turn(pc);
 }
 
-TEST(BothWidths, RunInTurnOnAnIntelAndAnAmdCpuOfBochs) {
-  for (const char* cpu : {"tigerlake", "ryzen"}) {
-    Bochs pc("build/framewalk.iso", cpu);
-    expect_both_widths_in_turn(pc);
+void expect_both_widths_on_bochs(const BochsOptions& options) {
+  const TemporaryDirectory folder;
+  Bochs pc(make_image(folder,
+                      {.programs = {"build/demos/sysv-arguments.elf", "build/demos/red-zone.elf"}}),
+           options);
+  if (options.has_uefi) {  // This firmware is slow here, so each stage has a wait of its own.
+    pc.wait_until("the firmware to start", [&] { return !pc.serial_output().empty(); });
+    pc.wait_for_serial("Booting");
   }
+  expect_both_widths_in_turn(pc);
 }
+
+TEST(BothWidths, RunInTurnOnAnIntelAndAnAmdCpuOfBochs) {
+  expect_both_widths_on_bochs({.cpu = "tigerlake"});
+  expect_both_widths_on_bochs({.cpu = "ryzen"});
+}
+
+TEST(BothWidths, RunInTurnOnBochsUnderUefi) { expect_both_widths_on_bochs({.has_uefi = true}); }
 
 // expand-down is there to show a difference between the two.
 TEST(Bochs, GivesTheSameTraceForEveryLessonWithoutLibc) {

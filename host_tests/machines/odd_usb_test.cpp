@@ -1,8 +1,6 @@
 // USB keyboards that misbehave, on the real xHCI driver. The test plays the device, through QEMU's
 // usb-redir and a pair of named pipes.
-#include <fcntl.h>
 #include <gmock/gmock.h>
-#include <sys/stat.h>
 
 #include "host_tests/lib/usb/samples.h"
 #include "host_tests/support/machines.h"
@@ -29,8 +27,8 @@ enum class Message : uint32_t {
 class OddUsbDevice : public testing::Test {
  protected:
   OddUsbDevice()
-      : to_qemu_(open_pipe("device.in")),
-        from_qemu_(open_pipe("device.out")),
+      : to_qemu_(open_named_pipe(folder_ / "device.in")),
+        from_qemu_(open_named_pipe(folder_ / "device.out")),
         pc_({.machine = q35_without_legacy_devices,
              .more_arguments = {"-device", "qemu-xhci,id=xhci", "-chardev",
                                 "pipe,id=odd,path=" + (folder_ / "device").string(), "-device",
@@ -75,11 +73,6 @@ class OddUsbDevice : public testing::Test {
   int stalls_ = 0;
 
  private:
-  Descriptor open_pipe(const char* name) const {
-    mkfifo((folder_ / name).c_str(), 0600);
-    return Descriptor(open((folder_ / name).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
-  }
-
   void plug_in() {
     constexpr uint8_t capabilities_for_xhci = 0x70;
     constexpr uint8_t low_speed = 0;

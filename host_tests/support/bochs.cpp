@@ -10,11 +10,14 @@
 namespace framewalk {
 namespace {
 
+constexpr std::string_view bios_rom = "file=/usr/share/bochs/BIOS-bochs-latest, options=fastboot";
+constexpr std::string_view uefi_rom = "file=/usr/share/ovmf/OVMF.fd, address=0xffe00000";
+
 constexpr std::string_view configuration = R"(
 display_library: term
 megs: 128
 cpu: model={}, ips=4000000, reset_on_triple_fault=0
-romimage: file=/usr/share/bochs/BIOS-bochs-latest, options=fastboot
+romimage: {}
 vgaromimage: file=/usr/share/vgabios/vgabios.bin
 ata0-master: type=cdrom, path=image.iso, status=inserted
 boot: cdrom
@@ -37,7 +40,7 @@ Descriptor open_raw_terminal(const std::string& path) {
 
 }  // namespace
 
-Bochs::Bochs(const std::filesystem::path& image, const std::string& cpu)
+Bochs::Bochs(const std::filesystem::path& image, const BochsOptions& options)
     : EmulatedPc(vga_grid_size) {
   from_serial_ = Descriptor(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
   if (unlockpt(from_serial_.number()) != 0) throw Failure("There is no pseudo-terminal for Bochs.");
@@ -46,7 +49,8 @@ Bochs::Bochs(const std::filesystem::path& image, const std::string& cpu)
   serial_line_ = open_raw_terminal(line);
 
   create_symlink(absolute(image), folder_ / "image.iso");
-  write_file(folder_ / "bochsrc", fmt::format(configuration, cpu, line));
+  write_file(folder_ / "bochsrc",
+             fmt::format(configuration, options.cpu, options.has_uefi ? uefi_rom : bios_rom, line));
   process_.emplace(Command{.arguments = {"bochs", "-q", "-f", "bochsrc"},
                            .input = Stream::pipe,
                            .errors = Stream::output,
@@ -72,11 +76,10 @@ void Bochs::open_display() {
   display_ = open_raw_terminal(path);
 }
 
-ScreenText Bochs::screen() {
+void Bochs::keep_running() {
   std::array<char, 4 * kib> discarded;
   while (read(display_.number(), discarded.data(), discarded.size()) > 0) {
   }
-  return terminal();
 }
 
 // Bochs cannot be asked whether the CPU is halted, so this waits for the line to fall silent.

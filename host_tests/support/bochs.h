@@ -9,15 +9,18 @@
 
 namespace framewalk {
 
+struct BochsOptions {
+  std::string cpu = "corei7_haswell_4770";
+  bool has_uefi = false;  // OVMF finds no display here, which the serial port does not mind.
+};
+
 class Bochs : public EmulatedPc {
  public:
-  explicit Bochs(const std::filesystem::path& image,
-                 const std::string& cpu = "corei7_haswell_4770");
-
-  ScreenText screen() override;
+  explicit Bochs(const std::filesystem::path& image, const BochsOptions& options = {});
 
  private:
   void let_settle() override;
+  void keep_running() override;
   void open_display();
 
   Descriptor display_;

@@ -74,6 +74,7 @@ void EmulatedPc::wait_until(std::string_view what, const std::function<bool()>& 
   const Clock::time_point start = Clock::now();
   while (!has_happened()) {
     serial_output();
+    keep_running();
     expect_running();
     const Clock::duration waited = Clock::now() - start;
     if (waited > boot_test_patience) {

@@ -54,6 +54,9 @@ class EmulatedPc {
   // Gives the kernel time to finish the picture that it is drawing.
   virtual void let_settle() = 0;
 
+  // Called during every wait.
+  virtual void keep_running() {}
+
   TemporaryDirectory folder_;
   Descriptor to_serial_;
   Descriptor from_serial_;  // Does not block.

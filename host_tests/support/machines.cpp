@@ -1,5 +1,6 @@
 #include "host_tests/support/machines.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/bochs.h"

@@ -63,24 +63,21 @@ Words command_for(const PcOptions& options) {
   return words;
 }
 
+Descriptor open_named_pipe(const std::filesystem::path& path) {
+  mkfifo(path.c_str(), 0600);
+  return Descriptor(open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+}
+
 Qemu::Qemu(const PcOptions& options)
     : EmulatedPc(options.terminal_size), has_framebuffer_(options.has_framebuffer) {
-  open_serial_pipes();
+  to_serial_ = open_named_pipe(folder_ / "serial.in");
+  from_serial_ = open_named_pipe(folder_ / "serial.out");
   Words words = command_for(options);
   extend(words, {"-qmp", "stdio", "-serial",
                  options.has_serial ? "pipe:" + (folder_ / "serial").string() : "none"});
   process_.emplace(
       Command{.arguments = words, .input = Stream::pipe, .package = "qemu-system-x86"});
   ask(request("qmp_capabilities"));
-}
-
-void Qemu::open_serial_pipes() {
-  const auto open_pipe = [&](const char* name) {
-    mkfifo((folder_ / name).c_str(), 0600);
-    return Descriptor(open((folder_ / name).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
-  };
-  to_serial_ = open_pipe("serial.in");
-  from_serial_ = open_pipe("serial.out");
 }
 
 std::optional<std::string> Qemu::next_message() {

@@ -35,6 +35,9 @@ struct PcOptions {
 // The start of the command line: all but the serial port and the monitor.
 std::vector<std::string> command_for(const PcOptions& options);
 
+// Makes the pipe, for QEMU to open too. Neither reading nor writing blocks.
+Descriptor open_named_pipe(const std::filesystem::path& path);
+
 class Qemu : public EmulatedPc {
  public:
   explicit Qemu(const PcOptions& options = {});
@@ -58,7 +61,6 @@ class Qemu : public EmulatedPc {
 
  private:
   void let_settle() override;
-  void open_serial_pipes();
   std::string ask(const std::string& request);
   std::optional<std::string> next_message();
 

@@ -1,6 +1,7 @@
 // One PC of each kind. host_tests/machines has the other combinations.
 #include "host_tests/support/machines.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/built_program.h"

@@ -1,5 +1,6 @@
 // What a newcomer's first commands do. The package tools here are made up, and install nothing.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host_tests/support/emulated_pc.h"

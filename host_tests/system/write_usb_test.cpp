@@ -1,4 +1,5 @@
 // The script behind `make usb`. Its disks are regular files that a made-up lsblk calls disks.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tools/support/files.h"

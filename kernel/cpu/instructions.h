@@ -72,20 +72,25 @@ inline TableRegister read_gdt_register() {
   return table;
 }
 
-#define FRAMEWALK_REGISTER_READER(Value, name, instruction) \
-  [[gnu::always_inline]] inline Value read_##name() {       \
-    Value value;                                            \
-    asm volatile(instruction : "=r"(value));                \
-    return value;                                           \
+#define FRAMEWALK_SEGMENT_READER(name)                    \
+  inline uint16_t read_##name() {                         \
+    uint16_t selector;                                    \
+    asm volatile("mov %%" #name ", %0" : "=r"(selector)); \
+    return selector;                                      \
   }
-FRAMEWALK_REGISTER_READER(uint16_t, cs, "mov %%cs, %0")
-FRAMEWALK_REGISTER_READER(uint16_t, ss, "mov %%ss, %0")
-FRAMEWALK_REGISTER_READER(uint16_t, ds, "mov %%ds, %0")
-FRAMEWALK_REGISTER_READER(uint16_t, es, "mov %%es, %0")
-FRAMEWALK_REGISTER_READER(uint16_t, fs, "mov %%fs, %0")
-FRAMEWALK_REGISTER_READER(uint16_t, gs, "mov %%gs, %0")
-FRAMEWALK_REGISTER_READER(uint16_t, task_register, "str %0")
-#undef FRAMEWALK_REGISTER_READER
+FRAMEWALK_SEGMENT_READER(cs)
+FRAMEWALK_SEGMENT_READER(ss)
+FRAMEWALK_SEGMENT_READER(ds)
+FRAMEWALK_SEGMENT_READER(es)
+FRAMEWALK_SEGMENT_READER(fs)
+FRAMEWALK_SEGMENT_READER(gs)
+#undef FRAMEWALK_SEGMENT_READER
+
+inline uint16_t read_task_register() {
+  uint16_t selector;
+  asm volatile("str %0" : "=r"(selector));
+  return selector;
+}
 
 inline void invalidate_page(uint32_t address) {
   asm volatile("invlpg (%0)" : : "r"(address) : "memory");

@@ -190,7 +190,8 @@ RC_GTEST_PROP(Framebuffer, ACellOverwritesItsOwnPixelsAndNoOthersAtAnyPitch, ())
                     16};
   size_t wrong_bytes = 0;
   for (size_t at = 0; at < dark.size(); at++) {
-    const bool inside = wanted.contains(at % mode.pitch / mode.pixel_size(), at / mode.pitch);
+    const bool inside = wanted.contains(static_cast<int>(at % mode.pitch / mode.pixel_size()),
+                                        static_cast<int>(at / mode.pitch));
     wrong_bytes += (dark[at] == light[at]) != inside;
   }
   RC_ASSERT(wrong_bytes == 0U);

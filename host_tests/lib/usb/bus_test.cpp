@@ -13,7 +13,7 @@ using usb_samples::ByteList;
 constexpr uint8_t usage_a = 0x04;
 constexpr uint8_t usage_b = 0x05;
 
-FakeDevice hub(UsbSpeed speed = UsbSpeed::full) { return {usb_samples::hub, speed}; }
+FakeDevice empty_hub(UsbSpeed speed = UsbSpeed::full) { return {usb_samples::hub, speed}; }
 
 struct UsbTree : testing::Test {
   // Polls every 10 ms, and returns what was typed. Time lost inside the polls comes on top.
@@ -47,9 +47,9 @@ TEST_F(UsbTree, AKeyboardIsConfiguredPutInTheBootProtocolAndHeard) {
 }
 
 TEST_F(UsbTree, ASlowKeyboardIsReachedThroughTheNearestHighSpeedHub) {
-  FakeDevice& keyboard = root.plug(2, hub(UsbSpeed::high))
-                             .plug(1, hub(UsbSpeed::high))
-                             .plug(3, hub())
+  FakeDevice& keyboard = root.plug(2, empty_hub(UsbSpeed::high))
+                             .plug(1, empty_hub(UsbSpeed::high))
+                             .plug(3, empty_hub())
                              .plug(4, {.speed = UsbSpeed::low});
   keyboard.tap(usage_a);
   EXPECT_EQ(run(), "a");
@@ -57,14 +57,14 @@ TEST_F(UsbTree, ASlowKeyboardIsReachedThroughTheNearestHighSpeedHub) {
 }
 
 TEST_F(UsbTree, AKeyboardPluggedIntoAHubLaterIsHeard) {
-  FakeDevice& the_hub = root.plug(1, hub());
+  FakeDevice& the_hub = root.plug(1, empty_hub());
   run();
   the_hub.plug(4, {}).tap(usage_b);
   EXPECT_EQ(run(), "b");
 }
 
 TEST_F(UsbTree, PullingOutAHubFreesAllBelowItAndStopsAHeldKey) {
-  root.plug(1, hub()).plug(2, hub()).plug(1, {}).reports = {{0, 0, usage_a}};
+  root.plug(1, empty_hub()).plug(2, empty_hub()).plug(1, {}).reports = {{0, 0, usage_a}};
   EXPECT_THAT(run(), testing::StartsWith("aaa"));
   root.unplug(1);
   run(50);
@@ -85,8 +85,8 @@ TEST_F(UsbTree, OtherDevicesKeepNoSlotAndNoAddress) {
 
 TEST_F(UsbTree, ASixthHubInARowIsLeftAlone) {
   FakeDevice* last = &root;
-  for (int count = 0; count < 5; count++) last = &last->plug(1, hub());
-  last->plug(1, hub()).plug(1, {}).tap(usage_b);
+  for (int count = 0; count < 5; count++) last = &last->plug(1, empty_hub());
+  last->plug(1, empty_hub()).plug(1, {}).tap(usage_b);
   last->plug(2, {}).tap(usage_a);
   EXPECT_EQ(run(5000), "a");
 }
@@ -120,7 +120,7 @@ TEST_F(UsbTree, ADeviceThatFailsOnlyOnceIsHeard) {
 }
 
 TEST_F(UsbTree, AHubThatFallsSilentIsGivenUp) {
-  FakeDevice& the_hub = root.plug(1, hub());
+  FakeDevice& the_hub = root.plug(1, empty_hub());
   the_hub.plug(1, {});
   run();
   the_hub.requests_before_silence = 0;
