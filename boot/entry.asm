@@ -103,7 +103,8 @@ page_directory_pointers:            ; One for each GiB.
 %assign gib gib + 1
 %endrep
 
-section .bss align=PAGE_SIZE
+section .bss
+        alignb PAGE_SIZE
 page_directories:
         resb 4 * PAGE_SIZE
 kernel_stack_guard:                 ; init_paging unmaps this page.

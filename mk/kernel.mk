@@ -15,6 +15,10 @@ build/kernel/lib/base/real.cpp.o: KERNEL_REGISTERS :=
 # Or the compiler would turn the loop in memset into a call to memset.
 build/kernel/kernel/runtime.cpp.o: KERNEL_FLAGS += -fno-tree-loop-distribute-patterns
 
+# The step path needs every register, and under QEMU a jump through a table is slow.
+build/kernel/kernel/process/process.cpp.o: KERNEL_FLAGS += -fomit-frame-pointer -fno-jump-tables \
+                                                           -mtune=generic
+
 KERNEL_SOURCES := $(filter-out kernel/embedded.asm,$(call sources,boot kernel,*.asm)) \
                   $(call sources,kernel,*.cpp) $(LIB_SOURCES)
 KERNEL_OBJECTS := $(call objects,kernel,$(KERNEL_SOURCES))

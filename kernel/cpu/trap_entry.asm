@@ -6,8 +6,9 @@
 extern handle_trap, handle_double_fault, leave_program_32
 global trap_stubs, trap_entry, double_fault_entry
 
-section .text align=STUB_SIZE
+section .text
 
+        align STUB_SIZE
 trap_stubs:
         trap_stubs_to trap_entry
 

@@ -47,7 +47,7 @@ class AddressSpace {
   Recent& recent_for(Address address) {
     return recent_[static_cast<uint32_t>(address) / page_size % recent_.size()];
   }
-  const uint8_t* gather(Address address, uint32_t size);
+  [[gnu::cold]] const uint8_t* gather(Address address, uint32_t size);
 
   uint8_t* take_page();
   uint64_t* find_entry(Address page) const;

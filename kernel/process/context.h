@@ -10,11 +10,13 @@ namespace framewalk {
 struct Selectors {
   uint16_t cs, ss, ds, es, fs, gs;
 
-  // As three words, because this is asked after every step.
+  // As three words and without a branch, because this is asked after every step.
   bool operator==(const Selectors& other) const {
-    const auto [first, second, third] = std::bit_cast<std::array<uint32_t, 3>>(*this);
-    const auto words = std::bit_cast<std::array<uint32_t, 3>>(other);
-    return first == words[0] && second == words[1] && third == words[2];
+    const auto difference = [&](size_t offset) {
+      return load<uint32_t>(bytes_of(*this).data() + offset) ^
+             load<uint32_t>(bytes_of(other).data() + offset);
+    };
+    return (difference(0) | difference(4) | difference(8)) == 0;
   }
 };
 

@@ -38,6 +38,10 @@ class Process final : public Processor {
   void give_input(Bytes bytes) override { task_.input.give(bytes); }
   Recording& recording() override { return *recording_; }
 
+  // `Value` is as wide as the program's registers.
+  template <typename Value>
+  Pause run_steps(Goal& goal, uint32_t slice);
+
   Pause run_unrecorded(uint32_t slice);
   ProcessPlaces places() const;
 
@@ -45,8 +49,7 @@ class Process final : public Processor {
   const State& state() const { return recording_->present().state(); }
   size_t history_size() const { return arena_.size() / 2; }
 
-  [[gnu::flatten]] Pause run_steps(Goal& goal, uint32_t slice);
-  void record_step(const Instruction& instruction);
+  [[gnu::noinline]] void follow_floats();
 
   // These return a pause if there is no step left to record.
   [[gnu::noinline]] std::optional<Pause> follow_trap(const Instruction& instruction);
@@ -64,6 +67,16 @@ class Process final : public Processor {
   Task task_;
   std::array<uint8_t, max_initial_stack> initial_stack_;
 };
+
+constinit std::optional<Process> process;
+
+// The step path, compiled as one piece for the sake of QEMU, where a return or a jump to another
+// page costs as much as thirty instructions. The process's fixed address saves it a register.
+template <typename Value>
+[[gnu::flatten, gnu::noinline, gnu::aligned(page_size)]] Pause step_path(Goal& goal,
+                                                                         uint32_t slice) {
+  return process->run_steps<Value>(goal, slice);
+}
 
 Process::Process(ProcessMode mode)
     : mode_(mode),
@@ -100,42 +113,42 @@ tl::expected<void, ProgramError> Process::load(const Program& program, std::stri
 Pause Process::run(Goal& goal, uint32_t slice) {
   if (state().ended()) return Pause::reached;
   cpu_.lend(state().layout);
-  const Pause pause = run_steps(goal, slice);
+  const Pause pause =
+      cpu_.is_64_bit() ? step_path<uint64_t>(goal, slice) : step_path<uint32_t>(goal, slice);
   cpu_.take_back();
   return pause;
 }
 
-// The step path. Under an emulator a call costs as much as ten instructions, so it is all inline.
+template <typename Value>
 Pause Process::run_steps(Goal& goal, uint32_t slice) {
   for (; slice > 0; slice--) {
     const Instruction& instruction = recording_->next_instruction();
     if (instruction.kind == InstructionKind::load_stack_segment) [[unlikely]] {
       cpu_.resume_up_to(ProgramCpu::ip() + instruction.length);
     } else {
-      cpu_.resume();
+      cpu_.resume<Value>();
     }
 
-    bool at_breakpoint = false;
     if (program_context.vector != Vector::debug || delicate.has(instruction.kind) ||
         cpu_.segments_changed()) [[unlikely]] {
       if (const std::optional<Pause> pause = follow_trap(instruction)) return *pause;
-      at_breakpoint = program_context.vector == Vector::breakpoint;
+      if (program_context.vector == Vector::breakpoint) slice = 1;
     }
-    record_step(instruction);
-    if (goal.reached(recording_->present()) || at_breakpoint) break;
+    if (instruction.traits.has(Trait::writes_float) || floats_changed_) [[unlikely]] {
+      floats_changed_ = true;
+      if (own_code_.contains(ProgramCpu::ip())) follow_floats();
+      if (state().ended()) return Pause::reached;
+    }
+    recording_->record_step(CpuReport<Value>{cpu_});
+    if (goal.reached(recording_->present())) return Pause::reached;
   }
-  return slice > 0 ? Pause::reached : Pause::out_of_steps;
+  return program_context.vector == Vector::breakpoint ? Pause::reached : Pause::out_of_steps;
 }
 
 // Reading the floating-point registers is slow, so it waits until own code is about to see them.
-inline void Process::record_step(const Instruction& instruction) {
-  if (instruction.traits.has(Trait::writes_float)) floats_changed_ = true;
-  if (floats_changed_ && own_code_.contains(ProgramCpu::ip())) [[unlikely]] {
-    recording_->record_floats(cpu_.floats());
-    floats_changed_ = false;
-    if (state().ended()) return;
-  }
-  recording_->record_step(cpu_);
+void Process::follow_floats() {
+  recording_->record_floats(cpu_.floats());
+  floats_changed_ = false;
 }
 
 std::optional<Pause> Process::follow_trap(const Instruction& instruction) {
@@ -169,7 +182,7 @@ std::optional<Pause> Process::follow_flags(const Instruction& instruction) {
 
 std::optional<Pause> Process::follow_segments() {
   Layout layout = state().layout;
-  if (cpu_.segments_changed() && !cpu_.follow_segments(layout)) {
+  if (!cpu_.follow_segments(layout)) {
     return end({EndingKind::faulted, static_cast<uint8_t>(Vector::general_protection)});
   }
   if (layout != state().layout) recording_->record_layout(layout);
@@ -217,15 +230,12 @@ ProcessPlaces Process::places() const {
   return {{start, start + arena_.size()}, history_size(), cpu_.page_tables()};
 }
 
-constinit Process* process = nullptr;
-
 }  // namespace
 
 Processor& init_process(ProcessMode mode) {
   if (cpu_has(Feature::long_mode)) init_long_mode();
   if (mode == ProcessMode::headless) ProgramCpu::trap_time_stamps();
-  process = allocate<Process>(mode);
-  return *process;
+  return process.emplace(mode);
 }
 
 std::string_view obstacle_to(const Abi& abi) {

@@ -39,7 +39,6 @@ void ProgramCpu::start_over(const Run& run, const Abi& abi, Address ip, Address 
   std::ranges::fill(std::span(gdt).subspan(first_thread_area_slot), SegmentDescriptor());
   const uint16_t code = is_64_bit_ ? selector::user_code_64 : selector::user_code;
   selectors_ = {code, selector::user_data, selector::user_data, selector::user_data, 0, 0};
-  reloaded_ = false;
 
   program_context = {};
   program_context.ip = ip;
@@ -129,7 +128,6 @@ bool ProgramCpu::follow_segments(Layout& layout) {
   if (now.fs != selectors_.fs || slot_of(now.fs) != 0) layout.fs_base = base_of(now.fs);
   if (now.gs != selectors_.gs || slot_of(now.gs) != 0) layout.gs_base = base_of(now.gs);
   selectors_ = now;
-  reloaded_ = false;
   return true;
 }
 
@@ -147,7 +145,6 @@ bool ProgramCpu::set_thread_area(uint32_t slot, SegmentDescriptor descriptor) {
     if (slot_of(selector) != slot) return;
     if (!descriptor.present()) selector = 0;
     load_register(selector);
-    reloaded_ = true;
   };
   reload(now.fs, load_fs);
   reload(now.gs, load_gs);

@@ -17,11 +17,14 @@ class ProgramCpu final : public Platform {
   void take_back();
 
   // Runs the program until it traps for any reason but its first touch of a page, or an NMI.
+  template <typename Value>
   void resume() {
     do {
-      is_64_bit_ ? resume_64() : resume_32();
+      sizeof(Value) == sizeof(uint64_t) ? resume_64() : resume_32();
     } while (program_context.vector != Vector::debug && absorb_trap());
   }
+  void resume() { is_64_bit_ ? resume<uint64_t>() : resume<uint32_t>(); }
+  bool is_64_bit() const { return is_64_bit_; }
 
   // For `mov ss` and `pop ss`, which hold back the trap after them.
   void resume_up_to(Address next);
@@ -45,7 +48,7 @@ class ProgramCpu final : public Platform {
   const FloatRegisters& floats();
   const FloatRegisters& initial_floats() const { return floats_; }
 
-  bool segments_changed() const { return program_context.selectors != selectors_ || reloaded_; }
+  bool segments_changed() const { return program_context.selectors != selectors_; }
 
   // Brings `layout` up to date with FS and GS. False if the program has done what no table
   // describes: changed CS, or given DS, ES or SS a base.
@@ -65,13 +68,25 @@ class ProgramCpu final : public Platform {
   Nanoseconds uptime() override;
 
  private:
-  bool absorb_trap();
+  [[gnu::cold]] bool absorb_trap();
 
   bool is_64_bit_ = false;
-  bool reloaded_ = false;  // FS or GS has a new descriptor under the same selector.
   Selectors selectors_{};
   mutable AddressSpace space_;
   FloatRegisters floats_;
+};
+
+// The same report in words of the program's own width, which spares a 32-bit one half the work.
+template <typename Value>
+struct CpuReport {
+  static Value value(Register name) { return static_cast<Value>(ProgramCpu::value(name)); }
+  static Value ip() { return static_cast<Value>(ProgramCpu::ip()); }
+  static uint32_t flags() { return ProgramCpu::flags(); }
+  const uint8_t* memory(Address address, uint32_t size) const {
+    return cpu.memory(static_cast<Value>(address), size);
+  }
+
+  const ProgramCpu& cpu;
 };
 
 }  // namespace framewalk

@@ -14,7 +14,7 @@ SYSCALL_VECTOR  equ 0x100
 EFER            equ 0xC0000080
 CR0_PAGING      equ 1 << 31
 
-section .text align=STUB_SIZE
+section .text
 
 bits 32
 resume_64:

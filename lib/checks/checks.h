@@ -52,13 +52,14 @@ inline void sift_read(Run& run, const Step& step) {
   const Address address = address_of(run, step.instruction, operand, step.before);
   const Range range{address, address + operand.size};
   if (address < step.before.sp()) {
-    if (address >= state.layout.stack.low) check_read_below_stack(run, step, range);
+    if (address >= state.layout.stack.low) check_read_below_stack(run, step.copy(), range);
   } else if (address < state.call.return_slot) {
     const uint32_t fresh = cell_at(run, address).fresh_since(state.call.began);
-    if ((fresh >> address % MemoryCell::size & 1) == 0) check_unwritten_read(run, step, range);
+    if ((fresh >> address % MemoryCell::size & 1) == 0)
+      check_unwritten_read(run, step.copy(), range);
   } else if (operand.base != Register::bp && operand.base != Register::sp &&
              address < state.arguments && looks_left_over(cell_at(run, address))) {
-    check_unwritten_read(run, step, range);
+    check_unwritten_read(run, step.copy(), range);
   }
 }
 
@@ -78,19 +79,19 @@ inline void sift_own_step(Run& run, const Step& step) {
   State& state = run.state();
   if (step.instruction.read.exists() && !unwinds(step.instruction)) sift_read(run, step);
   if (step.after.flags.has(Flag::direction)) [[unlikely]] {
-    check_direction(run, step);
+    check_direction(run, step.copy());
   }
   if (run.program().sites()[step.site].traits.has(SiteTrait::assembly)) {
-    return check_assembly_step(run, step);
+    return check_assembly_step(run, step.copy());
   }
 
   // A compiler saves what it changes, unless inline assembly changes it behind its back.
   const RegisterSet unsaved = (step.changed & run.abi().preserved) - state.call.saved;
-  if (!unsaved.empty()) track_preserved(run, step, unsaved);
+  if (!unsaved.empty()) track_preserved(run, step.copy(), unsaved);
   if (step.is(InstructionKind::ret)) {
-    if (!is_routine_return(state, step)) check_return(run, step);
+    if (!is_routine_return(state, step)) check_return(run, step.copy());
   } else if (step.next_site == no_row || step.is(InstructionKind::system_call)) {
-    check_departure(run, step);
+    check_departure(run, step.copy());
   }
   state.checks.set = state.checks.set | step.instruction.writes;
 }
@@ -102,7 +103,7 @@ inline void check_step(Run& run, const Step& step) {
   if (step.next_site != no_row || step.is(InstructionKind::system_call) ||
       (step.is(InstructionKind::ret) &&
        (run.state().call.is(CallTrait::from_own_code) || run.state().call.entry_site != no_row))) {
-    check_library_step(run, step);
+    check_library_step(run, step.copy());
   }
 }
 

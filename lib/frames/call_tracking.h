@@ -71,13 +71,13 @@ inline void follow_calls(Run& run, const Step& step) {
   if (step.changed.has(Register::sp)) {
     if (is_plain_return(state, step)) return end_call(run);
     if (step.instruction.traits.has(Trait::loads_stack) && !step.is(InstructionKind::leave)) {
-      follow_stack_load(run, step);
+      follow_stack_load(run, step.copy());
     }
     if (step.after.sp() > call.return_slot || step.is(InstructionKind::ret)) {
-      return follow_unusual_return(run, step);
+      return follow_unusual_return(run, step.copy());
     }
   }
-  if (call.is(CallTrait::detached)) follow_unusual_return(run, step);
+  if (call.is(CallTrait::detached)) follow_unusual_return(run, step.copy());
 }
 
 }  // namespace framewalk

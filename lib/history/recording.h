@@ -6,6 +6,7 @@
 
 #include "lib/history/entry.h"
 #include "lib/history/history.h"
+#include "lib/history/record_cache.h"
 #include "lib/run/fold.h"
 
 namespace framewalk {
@@ -40,6 +41,8 @@ class Recording {
   //   Address ip() const;
   //   uint32_t flags() const;
   //   const uint8_t* memory(Address, uint32_t size) const;  // Where it has just written.
+  //
+  // For a 32-bit program, the first two may return uint32_t, which is faster in the kernel.
   template <typename Cpu>
   void record_step(const Cpu& cpu);
 
@@ -81,6 +84,7 @@ class Recording {
   Store store_;
   Run present_;
   Registers after_;
+  RecordCache records_;
   bool is_last_step_ = false;
 };
 
@@ -90,12 +94,15 @@ void Recording::record_step(const Cpu& cpu) {
   const State& state = present_.state();
   const Registers& before = state.registers;
   const Instruction& instruction = next_instruction();
-  const uint32_t word_size = present_.abi().word_size;
+  const SiteId site = present_.next_site();
+  using Value = decltype(cpu.ip());
+  const uint32_t word_size =
+      sizeof(Value) < sizeof(Word) ? sizeof(Value) : present_.abi().word_size;
 
-  // Each word is stored whole, and the next overwrites the half that a 32-bit program lacks.
+  // Each word is stored whole, and the next overwrites any half that a 32-bit program lacks.
   uint8_t* const header = history_.cursor();
   uint8_t* end = header + sizeof(EntryHeader);
-  const auto put = [&](Word word) {
+  const auto put = [&](Value word) {
     store(end, word);
     end += word_size;
   };
@@ -103,16 +110,19 @@ void Recording::record_step(const Cpu& cpu) {
   RegisterSet changed;
   const bool is_system_call = instruction.kind == InstructionKind::system_call;
   for (const Register name : is_system_call ? present_.abi().registers() : instruction.writes) {
-    const Word value = cpu.value(name);
-    if (value == before[name]) continue;
+    const Value value = cpu.value(name);
+    if (value == static_cast<Value>(before[name])) continue;
     changed.add(name);
-    put(after_[name] = value);
+    after_[name] = value;
+    put(value);
   }
-  after_.ip = cpu.ip();
+  const Value ip = cpu.ip();
+  after_.ip = ip;
   after_.flags = FlagSet::from_bits(cpu.flags() & EntryHeader::flag_mask);
-  const bool jumped = after_.ip != before.ip + instruction.length;
-  if (jumped) put(after_.ip);
+  const bool jumped = ip != static_cast<Value>(before.ip + instruction.length);
   store(header, EntryHeader::of_step(changed, after_.flags, jumped));
+  if (jumped) put(ip);
+  const uint32_t next_record = records_.at(program, ip);
 
   Address write_address = 0;
   Bytes written;
@@ -125,11 +135,8 @@ void Recording::record_step(const Cpu& cpu) {
   }
   history_.commit(end);
 
-  const uint32_t next_record = program.record_at(after_.ip);
   const SiteId next_site = program.is_own(next_record) ? next_record : no_row;
-  fold(present_,
-       {instruction, present_.next_site(), next_site, before, after_, changed, write_address,
-        written},
+  fold(present_, {instruction, site, next_site, before, after_, changed, write_address, written},
        next_record);
   if (history_.epoch_is_full() || next_record == no_row || (!state.started && next_site != no_row))
       [[unlikely]] {

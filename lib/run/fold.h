@@ -57,7 +57,7 @@ inline Purpose purpose_of_write(Run& run, const Step& step) {
 
 inline void remember_write(Run& run, const Step& step) {
   if (step.is(InstructionKind::push_all) || step.is(InstructionKind::enter)) [[unlikely]] {
-    return remember_several_pushes(run, step);
+    return remember_several_pushes(run, step.copy());
   }
   remember_write(run, step.write_address, step.written,
                  signature(run.state(), author_of(step), purpose_of_write(run, step),

@@ -17,6 +17,10 @@ struct Step {
   Address write_address;
   Bytes written;  // Empty if it wrote no memory.
 
+  // For the rare calls off the step path. As long as only copies go there, the compiler need not
+  // build the step in memory.
+  Step copy() const { return *this; }
+
   bool own() const { return site != no_row; }
   bool is(InstructionKind kind) const { return instruction.kind == kind; }
   bool jumped() const { return after.ip != before.ip + instruction.length; }
