@@ -41,7 +41,8 @@ build/npm/installed: $(NPM_FILES) | build/setup/node
 	touch $@
 
 browser-test: all build/npm/installed | build/setup/qemu build/setup/browser ## Test the exported pages in Chromium
-	$(NODE) timeout 900 node --test --test-reporter=spec host_tests/browser/*_test.cjs
+	$(NODE) timeout 900 node --test --test-concurrency=2 --test-reporter=spec \
+	  host_tests/browser/*_test.cjs
 
 # ONLY picks among the GoogleTest tests.
 test: $(if $(ONLY),,browser-test)

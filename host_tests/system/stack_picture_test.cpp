@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "host_tests/support/linux_run.h"
 #include "tools/report/slots.h"
 
@@ -20,6 +22,7 @@ void down(int n, int *far, char *text) {
   int pair[2] = {n, -n};
   if (n > 0) return down(n - 1, far, text);
   far[50] = far[1] = 7;
+  memset(far, 0, 8 + n);
   strcpy(note, "new");
   strcpy(text, seen);
   qsort(pair, 2, sizeof *pair, compare);

@@ -15,7 +15,7 @@ namespace {
 
 // Each step is told in bounded time, whatever the program declares and however deep it calls.
 constexpr uint32_t most_variables = 40;
-constexpr uint32_t most_links = 24;
+constexpr uint32_t most_links = 12;
 
 std::string changed_registers(const Run& run) {
   const State& state = run.state();
