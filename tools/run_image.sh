@@ -6,7 +6,7 @@ set -euo pipefail
 # The board q35 reads its CD by DMA, which halves the time to the first screen.
 qemu=(qemu-system-x86_64 -accel tcg -machine q35 -m 512 -nic none -name framewalk -no-reboot
   -drive "file=${2//,/,,},format=raw,media=cdrom,readonly=on")
-[ "$1" = terminal ] || exec "${qemu[@]}" -serial none -display gtk,zoom-to-fit=on
+[ "$1" = terminal ] || exec "${qemu[@]}" -serial none -display gtk
 
 if [ -t 0 ]; then
   read -r rows columns < <(stty size)

@@ -56,7 +56,7 @@ Command qemu_command(const QemuOptions& options, const TemporaryDirectory& folde
   add("-append", boot_options);
   if (!options.modules.empty()) add("-initrd", place_modules(options, folder));
   const bool has_window = options.display == QemuDisplay::window;
-  add("-display", has_window ? "gtk,zoom-to-fit=on" : "none");
+  add("-display", has_window ? "gtk" : "none");
   add("-serial", has_window ? "none" : "stdio");
   words.insert(words.end(), options.extra_arguments.begin(), options.extra_arguments.end());
   return {.arguments = words,
