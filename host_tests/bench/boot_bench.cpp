@@ -12,8 +12,10 @@ Measurement time_to_show(std::string_view text, const std::filesystem::path& ima
     return seconds_taken_by([&] {
       pc.emplace(
           PcOptions{.medium = Medium::cd, .image = image, .machine = board, .memory_mib = 64});
-      pc->wait_until(
-          text, [&] { return pc->screen().contains(text); }, Timeout(5));
+      // The serial port is drawn last, and watching it does not disturb QEMU as reading memory
+      // does.
+      const auto is_shown = [&] { return pc->serial_output().find(text) != std::string::npos; };
+      pc->wait_until(text, is_shown, Timeout(2));
     });
   };
 }
@@ -26,8 +28,8 @@ const Benchmark boot("boot", [](Results& results) {
   const auto plain = make_image(other_folder, {});
   for (const std::string board : {"q35", "pc"}) {
     const auto [tiny_time, plain_time, course_time] = interleaved_medians(
-        time_to_show("a tiny kernel", tiny, board), time_to_show("q quit", plain, board),
-        time_to_show("q quit", course, board));
+        time_to_show("a tiny kernel", tiny, board), time_to_show("quit", plain, board),
+        time_to_show("quit", course, board));
     results.compare("First screen on " + board + ", no modules : tiny kernel", plain_time,
                     tiny_time, "s", at_most(1.5));
     results.compare("First screen on " + board + ", all lessons : tiny kernel", course_time,
