@@ -20,6 +20,7 @@ struct Change {
   bool exists;
   bool kept_by_caller;  // The caller had given it its value.
   bool used;            // The first change built on that value, as `inc esi` does.
+  bool replaced;        // The last one cannot have put that value back, even if the two are equal.
 };
 static_assert(sizeof(Change) == 32);
 
@@ -31,6 +32,15 @@ std::optional<Change> change_by(const Run& run, uint32_t depth, Register name) {
   const auto& change = run.store().row<Change>(Table::changes, change_row(run, depth, name));
   if (!change.exists || change.call_began != id_of_call(run, depth).began) return std::nullopt;
   return change;
+}
+
+// A constant, or a pop of what was saved from another register.
+bool replaces(const Run& run, const Step& step, Register name) {
+  if (!step.is(InstructionKind::pop)) {
+    return step.instruction.reads.empty() && !step.instruction.read.exists();
+  }
+  const MemoryCell& cell = cell_at(run, step.before.sp());
+  return cell.purpose == Purpose::save && cell.source != name;
 }
 
 // The caller's own promise to its caller is now broken too.
@@ -88,7 +98,7 @@ void explain_cure(const Run& run, Register name, const Change& change, Finding& 
   const Abi& abi = run.abi();
   const Call& call = run.state().call;
   if (run.program().instruction(change.site).kind == InstructionKind::pop) {
-    for (const Register other : abi.preserved) {
+    for (const Register other : call.saved) {
       const std::optional<Change> swapped = change_by(run, run.state().depth, other);
       if (other == name || !swapped || swapped->on_entry != run.registers()[name]) continue;
       finding.message.add(" This pop took the value that was saved from {}.", abi.name_of(other));
@@ -119,7 +129,11 @@ uint32_t report_change(Run& run, Register name, const Change& change, Severity s
   finding.message.add("{} changed {} and did not restore it: ", function_name_at(run, call.entry),
                       abi.name_of(name));
   if (severity == Severity::note) {
-    finding.message.add("the C library's start-up code may keep a value there.");
+    finding.message.add("the start-up code that called it may keep a value there.");
+  } else if (change.on_entry == run.registers()[name]) {
+    finding.message.add("only by luck does {} get back the {} that it had there.",
+                        function_name_at(run, call.return_address - 1),
+                        value_text(change.on_entry));
   } else {
     finding.message.add("{} had {} there, and gets back {}.",
                         function_name_at(run, call.return_address - 1), value_text(change.on_entry),
@@ -179,6 +193,7 @@ void track_preserved(Run& run, const Step& step, RegisterSet changed) {
     }
     change.step = state.steps;
     change.site = step.site;
+    change.replaced = replaces(run, step, name);
   }
 }
 
@@ -193,7 +208,9 @@ void check_preserved(Run& run) {
   }
   for (const Register name : run.abi().preserved) {
     const std::optional<Change> change = change_by(run, state.depth, name);
-    if (change && change->on_entry != state.registers[name]) judge(run, name, *change);
+    if (change && (change->replaced || change->on_entry != state.registers[name])) {
+      judge(run, name, *change);
+    }
   }
 }
 

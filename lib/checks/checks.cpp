@@ -60,8 +60,8 @@ void check_assembly_step(Run& run, const Step& step) {
   if (step.instruction.read.exists() && !unwinds(step.instruction)) {
     check_return_slot_read(run, step, read_range(run, step));
   }
-  const RegisterSet changed = step.changed & run.abi().preserved;
-  if (!changed.empty()) track_preserved(run, step, changed);
+  const RegisterSet written = step.instruction.writes & run.abi().preserved;
+  if (!written.empty()) track_preserved(run, step, written);
   if (step.is(InstructionKind::ret)) {
     check_return(run, step);
   } else {

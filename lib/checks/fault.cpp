@@ -159,6 +159,16 @@ void add_origin(const Run& run, const Operand& operand, Address address, Finding
   }
 }
 
+void add_null_cure(const Run& run, Finding& finding) {
+  if (run.next_site() != no_row) {
+    return finding.cure.add("Give the pointer an address before it is used, and test it for null.");
+  }
+  finding.cure.add(
+      "Check the order of the arguments, and that no value or null pointer is passed where an "
+      "address is wanted.");
+  if (run.abi().arguments.empty()) finding.cure.add(" The first argument is pushed last.");
+}
+
 Finding describe_bad_access(const Run& run, Fault fault) {
   const Instruction& instruction = faulting_instruction(run);
   const Range read = range_of(run, instruction.read);
@@ -173,7 +183,7 @@ Finding describe_bad_access(const Run& run, Fault fault) {
                       address_text(address));
   if (address < null_page) {
     finding.message.add(": a null pointer, or a small number used as an address.");
-    finding.cure.add("Give the pointer an address before it is used, and test it for null.");
+    add_null_cure(run, finding);
   } else if (fault != Fault::page && read_number(run, address, 1)) {
     finding.message.add(". There is memory there, but the {}segment does not allow it.",
                         fault == Fault::stack_segment ? "stack " : "");

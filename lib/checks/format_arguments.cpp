@@ -74,8 +74,9 @@ bool report_if_missing(Run& run, const Step& step, const ArgumentPlace& place,
   if (instead) {
     finding.marked_memory = {slot, slot + abi.word_size};
     finding.message.add(
-        "{} needs {} for {}, and the call passes only {} on the stack. It will take {}.", callee,
-        Count{place.memory.high - step.before.sp(), "byte"}, wanted, slot - step.before.sp(),
+        "{} takes {} for {}, and the call has passed {} of them. It will use {} instead.", callee,
+        Count{place.memory.size(), "byte"}, wanted,
+        slot == place.memory.low ? Phrase("none") : Phrase("only {}", slot - place.memory.low),
         *instead);
   } else {
     finding.marked_register = place.holder;

@@ -116,10 +116,8 @@ void report_stale(Run& run, SiteId site, Register name) {
                         callee == no_row ? "compiled code" : program.function_name(callee), place);
   }
   finding.message.add(" It now holds {}.", value_text(run.registers()[name]));
-  finding.cure.add(
-      "Push {} before and pop it afterwards, or keep the value in a preserved register "
-      "such as {}.",
-      text, abi.name_of(Register::bx));
+  finding.cure.add("Keep the value in a local, or in a preserved register such as {}.",
+                   abi.name_of(Register::bx));
   report(run, finding);
 }
 

@@ -114,9 +114,10 @@ void check_red_zone_read(Run& run, const Step& step, Range range) {
   const Call& call = run.state().call;
   const Operand& read = step.instruction.read;
   const Stamp written = cell_at(run, range.low).stamp();
-  if (written > call.resumed) return;
+  if (written > call.resumed && call.resumed != call.began) return;
   if (call.resumed == call.began || written <= call.began) {
-    return check_unwritten_read(run, step, range);
+    if (!written_since(run, range, call.began)) check_unwritten_read(run, step, range);
+    return;
   }
   const auto stores_there = [&](const Instruction& other) {
     return other.write.exists() && other.write.base == read.base && !moves_stack(other) &&

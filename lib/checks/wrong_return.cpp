@@ -37,20 +37,43 @@ const Call* abandoned_call(const Run& run) {
   return &dropped.call;
 }
 
+bool is_ever_popped(const Run& run, Register name) {
+  return function_has(run.program(), run.next_site(), [&](const Instruction& other) {
+    return unwinds(other) && other.writes.has(name);
+  });
+}
+
+// When a pop is missing, those after it take the wrong slots, and an earlier push is left on top.
+SiteId unmatched_push(const Run& run, const MemoryCell& top) {
+  if (top.source == Register::none || !is_ever_popped(run, top.source)) return top.site;
+  for (SiteId site = top.site + 1; site < run.next_site(); site++) {
+    const Instruction& push = run.program().instruction(site);
+    if (push.kind == InstructionKind::call) break;
+    if (push.kind == InstructionKind::push && push.source != Register::none &&
+        !is_ever_popped(run, push.source))
+      return site;
+  }
+  return top.site;
+}
+
 void explain_leftover(const Run& run, const Call& call, Finding& finding) {
   const Abi& abi = run.abi();
   const Address sp = run.registers().sp();
   const MemoryCell& cell = cell_at(run, sp);
   const Count excess{call.return_slot - sp, "byte"};
-  const Phrase place = place_text(run, cell.site, finding.site);
+
   finding.message.add(" {} is {} too low", abi.sp_name(), excess);
   const bool was_pushed = cell.fresh_since(call.began) != 0 && cell.author == Author::own_code &&
                           cell.purpose != Purpose::store && cell.purpose != Purpose::call;
+  const SiteId site = was_pushed ? unmatched_push(run, cell) : run.next_site();
+  const Instruction& push = run.program().instruction(site);
+  const Phrase place = place_text(run, site, finding.site);
   if (!was_pushed) {
     finding.message.add(": room that was made on the stack was never given back.");
-  } else if (cell.source != Register::none) {
-    finding.message.add(": the {} pushed at {} is still on the stack.", abi.name_of(cell.source),
-                        place);
+  } else if (push.kind == InstructionKind::push_all) {
+    finding.message.add(": the pushad at {} has no popad.", place);
+  } else if (push.source != Register::none) {
+    finding.message.add(": the {} pushed at {} was never popped.", abi.name_of(push.source), place);
   } else {
     finding.message.add(": the value pushed at {} is still on the stack.", place);
   }

@@ -47,7 +47,7 @@ INSTANTIATE_TEST_SUITE_P(
               "4 bytes past"},
         Crash{"Undefined", "ud2", "bad-instruction", "`ud2`"},
         Crash{"Privileged", "cli", "bad-instruction", "ring 3"},
-        Crash{"Dos", "int 0x21", "bad-instruction", "DOS"},
+        Crash{"Interrupt", "int 0x70", "bad-instruction", "system call"},
         Crash{"ByZero", "push 0\ndiv dword [esp]", "divide-error", "by zero"},
         Crash{"ByAZeroByte", "mov ebx, 0x100\ndiv bl", "divide-error", "by zero"},
         Crash{"Quotient", "mov edx, 9\nmov ecx, 2\ndiv ecx", "divide-error", "EDX:EAX"},

@@ -56,6 +56,23 @@ main:   push edi
   EXPECT_THAT(checked.notes[0].message.view(), HasSubstr("main changed ESI"));
 }
 
+TEST(CalleeSaved, IsNotFooledByEqualValues) {
+  const Checked checked = check_marked("luck.asm", R"(
+global _start
+_start: xor ebx, ebx
+        xor esi, esi
+        xor edi, edi
+        call lucky
+        quit
+lucky:  push ebx
+        push esi
+        xor edi, edi            ; expect: callee-saved-clobbered
+        pop ebx                 ; expect: callee-saved-clobbered
+        pop esi                 ; expect: callee-saved-clobbered
+        ret)");
+  EXPECT_THAT(checked.words(), AllOf(HasSubstr("only by luck"), HasSubstr("saved from ESI")));
+}
+
 TEST(CalleeSaved, SeesAnUndeclaredClobberInInlineAssembly) {
   const Checked checked = check_marked("inline.c", R"c(
 static void sly(void) {
@@ -172,9 +189,9 @@ digits: db "1", 0)"}});
 TEST(Scratch, CoversArgumentRegistersAndSyscallUnderSystemV) {
   const Checked checked = check_marked("main.asm", R"(
 global main
-extern abs
+extern labs
 twice:  push rbx
-        call abs
+        call labs
         add eax, edi            ; expect: scratch-register-used
         pop rbx
         ret

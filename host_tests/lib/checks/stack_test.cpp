@@ -13,12 +13,12 @@ TEST(Overwrite, NamesTheArrayThatASystemCallOverran) {
 #include <unistd.h>
 static void ask(void) {
   char name[8], other[40] = "";
-  read(0, other, 60); // expect: frame-pointer-overwritten, return-address-overwritten
+  read(0, other, 64); // expect: frame-pointer-overwritten, return-address-overwritten
 }
 int main(void) { ask(); })"}},
                                        {}, std::string(80, 'a'));
   EXPECT_THAT(checked.words(1), AllOf(HasSubstr("return address of ask"), HasSubstr("other has 40"),
-                                      HasSubstr("20 bytes past"), HasSubstr("0x61616161")));
+                                      HasSubstr("24 bytes past"), HasSubstr("0x61616161")));
 }
 
 TEST(Overwrite, SeesOneByteButNotAFenceOrARewrittenArgument) {
@@ -48,6 +48,18 @@ outer:  pushl $5
 inner:  ret
 )");
   EXPECT_THAT(checked.words(), HasSubstr("4 bytes too low: the value pushed at line 5"));
+}
+
+TEST(WrongReturn, NamesThePushThatHasNoPop) {
+  const Checked checked = check_marked("early.asm", R"(
+global _start
+_start: call early
+        quit
+early:  push ebp
+        push ebx
+        pop ebp
+        ret                     ; expect: stack-unbalanced)");
+  EXPECT_THAT(checked.words(), HasSubstr("the EBX pushed at"));
 }
 
 TEST(WrongReturn, SeesOnePopTooMany) {
