@@ -7,8 +7,6 @@
 namespace framewalk {
 namespace {
 
-constexpr FindingKind kind = FindingKind::misaligned_call;
-
 // The nearest push before the call that is smaller than a word.
 SiteId short_push(const Run& run, SiteId call) {
   for (SiteId site = call; site-- > function_of(run.program(), call).sites.first;) {
@@ -22,8 +20,8 @@ SiteId short_push(const Run& run, SiteId call) {
 
 void report_split_word(Run& run, const Step& step) {
   const Abi& abi = run.abi();
-  if (!is_news(run, kind, step.site)) return;
-  Finding finding = begin_finding(run, kind, Severity::warning, step.site);
+  if (!is_news(run, FindingKind::misaligned_call, step.site)) return;
+  Finding finding = begin_finding(run, FindingKind::misaligned_call, Severity::warning, step.site);
   finding.marked_register = Register::sp;
   finding.message.add("{} is {} at this call to {}, which is no multiple of {}.", abi.sp_name(),
                       address_text(step.before.sp()), function_name_at(run, step.after.ip),
@@ -40,12 +38,12 @@ void report_split_word(Run& run, const Step& step) {
 void report_off_rule(Run& run, const Step& step) {
   const Abi& abi = run.abi();
   const FunctionId callee = run.program().function_at(step.after.ip);
-  if (callee == no_row || !is_news(run, kind, step.site)) return;
+  if (callee == no_row || !is_news(run, FindingKind::misaligned_call, step.site)) return;
   const Function& function = run.program().functions()[callee];
   if (function.is(FunctionTrait::pc_thunk) || function.is(FunctionTrait::runtime)) return;
 
   const Word excess = excess_over(step.before.sp(), abi.call_alignment);
-  Finding finding = begin_finding(run, kind, Severity::note, step.site);
+  Finding finding = begin_finding(run, FindingKind::misaligned_call, Severity::note, step.site);
   finding.marked_register = Register::sp;
   finding.message.add(
       "{} is {} above a multiple of {} at this call to {}. Compiled code may count on that "

@@ -9,7 +9,7 @@
 namespace framewalk {
 namespace {
 
-constexpr FindingKind kind = FindingKind::callee_saved_clobbered;
+constexpr FindingKind clobbering = FindingKind::callee_saved_clobbered;
 
 // What one call has done to one register. It is made at the first change, so most calls have none.
 struct Change {
@@ -121,10 +121,10 @@ void explain_cure(const Run& run, Register name, const Change& change, Finding& 
 uint32_t report_change(Run& run, Register name, const Change& change, Severity severity) {
   const Abi& abi = run.abi();
   const Call& call = run.state().call;
-  const uint32_t known = finding_on_line(run, kind, change.site);
+  const uint32_t known = finding_on_line(run, clobbering, change.site);
   if (known != no_row && finding_at(run, known).severity >= severity) return known;
 
-  Finding finding = begin_finding(run, kind, severity, Deed{change.step, change.site});
+  Finding finding = begin_finding(run, clobbering, severity, Deed{change.step, change.site});
   finding.marked_register = name;
   finding.message.add("{} changed {} and did not restore it: ", function_name_at(run, call.entry),
                       abi.name_of(name));
@@ -221,11 +221,11 @@ void check_clobbered_use(Run& run, RegisterSet used) {
     const RegisterStory& story = checks.story_of(name);
     checks.clobbered.remove(name);
     if (function_name_of(run, site) != function_name_of(run, story.lost_at) ||
-        !is_news(run, kind, story.clobbered_by.site)) {
+        !is_news(run, clobbering, story.clobbered_by.site)) {
       continue;
     }
     const SiteId cause = story.clobbered_by.site;
-    Finding finding = begin_finding(run, kind, Severity::warning, story.clobbered_by);
+    Finding finding = begin_finding(run, clobbering, Severity::warning, story.clobbered_by);
     finding.marked_register = name;
     finding.message.add(
         "{} changed {} and did not restore it: {} set it before the call, and uses it at {}.",
