@@ -1,5 +1,6 @@
 // What polling USB costs a running program: the same PC, with the driver on and off.
 #include "host_tests/bench/bench.h"
+#include "host_tests/bench/workload.h"
 #include "host_tests/support/built_program.h"
 #include "host_tests/support/machines.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 constexpr const char* fibonacci = R"(
 int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
-int main(void) { return fib(23) == 0; }
+int main(void) { return fib(22) == 0; }
 )";
 
 Measurement time_to_run(const TestProgram& program, const std::string& option,
@@ -20,11 +21,10 @@ Measurement time_to_run(const TestProgram& program, const std::string& option,
                                 "usb-kbd,port=1.1", "-device", "usb-kbd,port=2"}});
     pc.wait_for("q quit");
     wait_for_fact(pc, fact);
-    return seconds_taken_by([&] {
-      pc.type("c");
-      pc.wait_until(
-          "the end", [&] { return pc.terminal().row(0).ends_with("exited"); }, Timeout(2));
-    });
+    const double before = processor_seconds_of(pc.process_id());
+    pc.type("c");
+    pc.wait_until("the end", [&] { return pc.terminal().row(0).ends_with("exited"); });
+    return processor_seconds_of(pc.process_id()) - before;
   };
 }
 

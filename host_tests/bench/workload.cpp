@@ -3,7 +3,6 @@
 #include <ctime>
 
 namespace framewalk {
-namespace {
 
 double processor_seconds_of(pid_t process) {
   clockid_t clock{};
@@ -13,8 +12,6 @@ double processor_seconds_of(pid_t process) {
   }
   return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
 }
-
-}  // namespace
 
 Workload::Workload(const std::string& name, WordSize word_size)
     : built_({.files = {"host_tests/programs/bench/" + name + ".c"}, .word_size = word_size}),

@@ -6,6 +6,9 @@
 
 namespace framewalk {
 
+// In seconds, over all its threads.
+double processor_seconds_of(pid_t process);
+
 class Workload {
  public:
   explicit Workload(const std::string& name, WordSize word_size = WordSize::bits32);
