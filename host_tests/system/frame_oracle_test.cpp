@@ -13,13 +13,13 @@ namespace {
 using testing::ElementsAre;
 using testing::ElementsAreArray;
 
-struct Case {
+struct OracleCase {
   std::string file;
   std::string compiler;
   std::string flags;
 };
 
-void PrintTo(const Case& shown, std::ostream* out) {
+void PrintTo(const OracleCase& shown, std::ostream* out) {
   *out << shown.compiler << ' ' << shown.flags << ' ' << shown.file;
 }
 
@@ -56,7 +56,7 @@ Words frames_by_gdb(const TestProgram& built) {
   return without_repeats(lines);
 }
 
-class FrameOracle : public testing::TestWithParam<Case> {};
+class FrameOracle : public testing::TestWithParam<OracleCase> {};
 
 TEST_P(FrameOracle, ReturnAddressesEqualGdbsAtEveryOwnInstruction) {
   BuildOptions options{.files = {"host_tests/programs/" + GetParam().file},
@@ -84,33 +84,33 @@ TEST_P(FrameOracle, ReturnAddressesEqualGdbsAtEveryOwnInstruction) {
   EXPECT_EQ(ours.size(), gdbs.size());
 }
 
-const Words programs{"clean/callback.c",    "clean/jump_out.c",     "clean/struct_return.c",
-                     "clean/throw.cpp",     "frames/realigned.c",   "frames/thunks.c",
-                     "frames/tail_calls.c", "frames/conventions.c", "frames/escapes.c",
-                     "frames/rethrow.cpp"};
+const Words oracle_programs{"clean/callback.c",    "clean/jump_out.c",     "clean/struct_return.c",
+                            "clean/throw.cpp",     "frames/realigned.c",   "frames/thunks.c",
+                            "frames/tail_calls.c", "frames/conventions.c", "frames/escapes.c",
+                            "frames/rethrow.cpp"};
 
 // Every program at both word sizes, with the compilers and their flags taking turns.
-std::vector<Case> sample() {
-  const std::vector<Case> turns{{"", "gcc", "-O0"},
-                                {"", "clang", "-O2"},
-                                {"", "gcc", "-O2"},
-                                {"", "clang", "-O0 -fomit-frame-pointer"},
-                                {"", "gcc", "-Os -fno-omit-frame-pointer"},
-                                {"", "gcc", "-O1"},
-                                {"", "clang", "-O3 -fno-omit-frame-pointer"}};
-  std::vector<Case> cases;
+std::vector<OracleCase> sample() {
+  const std::vector<OracleCase> turns{{"", "gcc", "-O0"},
+                                      {"", "clang", "-O2"},
+                                      {"", "gcc", "-O2"},
+                                      {"", "clang", "-O0 -fomit-frame-pointer"},
+                                      {"", "gcc", "-Os -fno-omit-frame-pointer"},
+                                      {"", "gcc", "-O1"},
+                                      {"", "clang", "-O3 -fno-omit-frame-pointer"}};
+  std::vector<OracleCase> cases;
   for (const std::string size : {"-m32 ", "-m64 "}) {
-    for (const std::string& file : programs) {
-      const Case& turn = turns[(cases.size() + 3) % turns.size()];
+    for (const std::string& file : oracle_programs) {
+      const OracleCase& turn = turns[(cases.size() + 3) % turns.size()];
       cases.push_back({file, turn.compiler, size + turn.flags});
     }
   }
   return cases;
 }
 
-std::vector<Case> every_combination() {
-  std::vector<Case> cases;
-  for (const std::string& file : programs) {
+std::vector<OracleCase> every_combination() {
+  std::vector<OracleCase> cases;
+  for (const std::string& file : oracle_programs) {
     for (const char* compiler : {"gcc", "clang"}) {
       for (const char* size : {"32", "64"}) {
         for (const char level : std::string_view("0123s")) {

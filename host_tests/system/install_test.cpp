@@ -112,17 +112,16 @@ TEST_F(Installed, TheWalkersExampleCompilesFreestandingAndNamesItsCallers) {
     void outer(uintptr_t top) { inner(top); }
     int main() { outer(uintptr_t(__builtin_frame_address(0))); })");
   fs::permissions(*work / "home/panic.cpp", fs::perms::others_read, fs::perm_options::add);
-  for (const std::string size : {"-m32", "-m64"}) {
-    const std::string compile = "g++ " + size + " -fno-pie -Wall -Wextra -Werror ";
-    EXPECT_EQ(output_of(compile +
-                        "-ffreestanding -nostdinc -isystem $(gcc -print-file-name=include) -I "
-                        "\"$prefix/include\""
-                        " -Dkprintf=printf -Dtext_start=__executable_start -Dtext_end=etext"
-                        " -c \"$prefix/share/doc/framewalk/docs/print_frames.cpp\";" +
-                        compile +
-                        "-no-pie panic.cpp print_frames.o -o panic; ./panic >frames;"
-                        " addr2line -Cfe panic $(grep -o '0x.*' frames) | grep -o "
-                        "'^[a-z][a-z]*\\b' | grep -v panic; tail -n 1 frames"),
+  for (const std::string setting : {"size=-m32", "size=-m64"}) {
+    EXPECT_EQ(output_of(setting + R"sh(
+      compile="g++ $size -fno-pie -Wall -Wextra -Werror"
+      $compile -ffreestanding -nostdinc -isystem $(gcc -print-file-name=include) \
+        -Dkprintf=printf -Dtext_start=__executable_start -Dtext_end=etext \
+        -I "$prefix/include" -c "$prefix/share/doc/framewalk/docs/print_frames.cpp"
+      $compile -no-pie panic.cpp print_frames.o -o panic
+      ./panic >frames
+      addr2line -Cfe panic $(grep -o '0x.*' frames) | grep -o '^[a-z][a-z]*\b' | grep -v panic
+      tail -n 1 frames)sh"),
               "inner\nouter\nmain\n  end: outside-stack\n");
   }
 }
