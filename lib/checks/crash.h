@@ -11,7 +11,7 @@ inline Finding begin_crash(const Run& run, FindingKind kind) {
 }
 
 // "this instruction", or "printf, called here,".
-Phrase crash_subject(const Run& run);
+Clause crash_subject(const Run& run);
 
 // fault.cpp
 Finding describe_fault(const Run& run);

@@ -106,7 +106,7 @@ bool may_follow(const Run& run, const Suspect& suspect, const Finding& crash) {
 void tell_as_consequence(Run& run, uint32_t index, const Finding& crash) {
   const State& state = run.state();
   Finding cause = finding_at(run, index);
-  const Phrase place = place_text(run, crash.site, cause.site);
+  const Clause place = place_text(run, crash.site, cause.site);
   if (!cause.consequence.empty()) cause.consequence.append(' ');
   if (state.ending.kind == EndingKind::left_code) {
     cause.consequence.add(

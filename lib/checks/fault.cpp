@@ -87,9 +87,9 @@ Finding describe_float_exception(const Run& run) {
 
 Finding describe_bad_instruction(const Run& run, Fault fault) {
   const SiteId site = run.next_site();
-  const Phrase subject =
+  const Clause subject =
       site == no_row ? crash_subject(run)
-                     : Phrase("`{}`", run.program().text(run.program().sites()[site].intel));
+                     : Clause("`{}`", run.program().text(run.program().sites()[site].intel));
   Finding finding = begin_crash(run, FindingKind::bad_instruction);
   if (fault == Fault::protection) {
     finding.message.add("{} needs the kernel's privileges, and a program runs in ring 3.", subject);
@@ -220,9 +220,9 @@ std::optional<Word> impossible_target(const Run& run) {
 
 }  // namespace
 
-Phrase crash_subject(const Run& run) {
+Clause crash_subject(const Run& run) {
   const std::string_view callee = library_function(run);
-  return callee.empty() ? Phrase("This instruction") : Phrase("{}, called here,", callee);
+  return callee.empty() ? Clause("This instruction") : Clause("{}, called here,", callee);
 }
 
 Finding describe_fault(const Run& run) {

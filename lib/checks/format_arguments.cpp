@@ -39,19 +39,19 @@ class ArgumentPlaces {
 using ArgumentPlace = ArgumentPlaces::Place;
 
 // What the slot is instead, or nothing if it may well be an argument.
-std::optional<Phrase> other_use_of(const Run& run, Address slot) {
+std::optional<Clause> other_use_of(const Run& run, Address slot) {
   const State& state = run.state();
   const Call& call = state.call;
   const MemoryCell& cell = cell_at(run, slot);
-  if (state.depth > 0 && slot >= call.return_slot) return Phrase("the return address");
-  if (state.stack == 0 && slot == state.arguments) return Phrase("argc");
+  if (state.depth > 0 && slot >= call.return_slot) return Clause("the return address");
+  if (state.stack == 0 && slot == state.arguments) return Clause("argc");
   if (!written_since(run, {slot, slot + run.abi().word_size}, call.began)) {
-    return Phrase("a leftover on the stack");
+    return Clause("a leftover on the stack");
   }
   // A register that came from the caller, and has not been changed, may be pushed as an argument.
   if (cell.purpose == Purpose::save && call.saved.has(cell.source) &&
       call.written.has(cell.source)) {
-    return Phrase("the saved {}", run.abi().name_of(cell.source));
+    return Clause("the saved {}", run.abi().name_of(cell.source));
   }
   return std::nullopt;
 }
@@ -60,7 +60,7 @@ std::optional<Phrase> other_use_of(const Run& run, Address slot) {
 bool report_if_missing(Run& run, const Step& step, const ArgumentPlace& place,
                        std::string_view wanted) {
   const Abi& abi = run.abi();
-  std::optional<Phrase> instead;
+  std::optional<Clause> instead;
   Address slot = place.memory.low;
   for (; slot < place.memory.high && !(instead = other_use_of(run, slot)); slot += abi.word_size) {
   }
@@ -76,7 +76,7 @@ bool report_if_missing(Run& run, const Step& step, const ArgumentPlace& place,
     finding.message.add(
         "{} takes {} for {}, and the call has passed {} of them. It will use {} instead.", callee,
         Count{place.memory.size(), "byte"}, wanted,
-        slot == place.memory.low ? Phrase("none") : Phrase("only {}", slot - place.memory.low),
+        slot == place.memory.low ? Clause("none") : Clause("only {}", slot - place.memory.low),
         *instead);
   } else {
     finding.marked_register = place.holder;

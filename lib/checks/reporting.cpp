@@ -116,17 +116,17 @@ std::string_view function_name_at(const Run& run, Address address) {
   return run.program().function_name(run.program().function_at(address));
 }
 
-Phrase address_text(Word value) { return Phrase("0x{}", Hex{value}); }
+Clause address_text(Word value) { return Clause("0x{}", Hex{value}); }
 
-Phrase value_text(Word value) {
+Clause value_text(Word value) {
   constexpr Word small = 100'000;
-  return value < small ? Phrase("{}", value) : address_text(value);
+  return value < small ? Clause("{}", value) : address_text(value);
 }
 
-Phrase operand_text(const Run& run, Register base, Address address) {
+Clause operand_text(const Run& run, Register base, Address address) {
   const int64_t offset = sign_extend(address - run.registers()[base], run.abi().word_size);
   const std::string_view name = run.abi().lower_name_of(base);
-  return offset == 0 ? Phrase("[{}]", name) : Phrase("[{}{}]", name, Signed{offset});
+  return offset == 0 ? Clause("[{}]", name) : Clause("[{}{}]", name, Signed{offset});
 }
 
 std::string_view exit_instructions(const Run& run) {
@@ -135,11 +135,11 @@ std::string_view exit_instructions(const Run& run) {
              : "the exit system call: RAX = 60, RDI = the exit code, `syscall`";
 }
 
-Phrase place_text(const Run& run, SiteId site, SiteId from) {
+Clause place_text(const Run& run, SiteId site, SiteId from) {
   const Program& program = run.program();
-  if (site == no_row) return Phrase("the program's start");
+  if (site == no_row) return Clause("the program's start");
   const Site& place = program.sites()[site];
-  Phrase text;
+  Clause text;
   if (place.line == 0) {
     append_place(text.writer(), program, place.address);
   } else if (from != no_row && program.sites()[from].file == place.file) {

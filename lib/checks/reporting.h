@@ -35,18 +35,18 @@ CallId id_of_call(const Run& run, uint32_t depth);
 bool is_in_progress(const Run& run, CallId call);
 
 // Words for messages.
-using Phrase = Text<72>;
+using Clause = Text<72>;
 std::string_view function_name_of(const Run& run, SiteId site);
 std::string_view function_name_at(const Run& run, Address address);
-Phrase address_text(Word value);  // "0xBFFFFFD8"
-Phrase value_text(Word value);    // Like an address, unless it is small: "41".
-Phrase operand_text(const Run& run, Register base, Address address);  // "[ebp-4]"
+Clause address_text(Word value);  // "0xBFFFFFD8"
+Clause value_text(Word value);    // Like an address, unless it is small: "41".
+Clause operand_text(const Run& run, Register base, Address address);  // "[ebp-4]"
 
 // How a program with no caller ends, in this ABI.
 std::string_view exit_instructions(const Run& run);
 
 // `site` for a reader who is looking at `from`: "line 3", "sum.asm:3", or "sum+12".
-Phrase place_text(const Run& run, SiteId site, SiteId from);
+Clause place_text(const Run& run, SiteId site, SiteId from);
 
 // The function that the innermost own code has called and is waiting for; empty if it runs itself.
 std::string_view library_function(const Run& run);

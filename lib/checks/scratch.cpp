@@ -104,7 +104,7 @@ void report_stale(Run& run, SiteId site, Register name) {
     finding.message.add("This reads {}, which was set at {}, but ", text,
                         place_text(run, story.set_at, site));
   }
-  const Phrase place = place_text(run, story.lost_at, site);
+  const Clause place = place_text(run, story.lost_at, site);
   if (program.instruction(story.lost_at).kind == InstructionKind::system_call) {
     finding.message.add(
         "the `syscall` at {} has overwritten it: the CPU keeps RIP in RCX and the "

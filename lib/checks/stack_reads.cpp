@@ -150,7 +150,7 @@ void check_return_slot_read(Run& run, const Step& step, Range range) {
   finding.message.add("{} is no argument: it holds the address at which {} returns to {}.",
                       operand_text(run, operand.base, slot.low), function_name_of(run, step.site),
                       function_name_at(run, state.call.return_address - 1));
-  const Phrase first = operand_text(run, operand.base, slot.high);
+  const Clause first = operand_text(run, operand.base, slot.high);
   if (abi.arguments.empty()) {
     finding.cure.add("Here the first argument is at {}.", first);
   } else {
@@ -168,7 +168,7 @@ void check_unwritten_read(Run& run, const Step& step, Range range) {
   if ((!in_assembly && !holder) || !is_news(run, FindingKind::uninitialised_read, step.site))
     return;
 
-  const Phrase name = holder ? Phrase("{}", program.text(holder->variable->name))
+  const Clause name = holder ? Clause("{}", program.text(holder->variable->name))
                              : operand_text(run, step.instruction.read.base, range.low);
   Finding finding =
       begin_finding(run, FindingKind::uninitialised_read, Severity::warning, step.site);

@@ -67,7 +67,7 @@ void explain_leftover(const Run& run, const Call& call, Finding& finding) {
                           cell.purpose != Purpose::store && cell.purpose != Purpose::call;
   const SiteId site = was_pushed ? unmatched_push(run, cell) : run.next_site();
   const Instruction& push = run.program().instruction(site);
-  const Phrase place = place_text(run, site, finding.site);
+  const Clause place = place_text(run, site, finding.site);
   if (!was_pushed) {
     finding.message.add(": room that was made on the stack was never given back.");
   } else if (push.kind == InstructionKind::push_all) {
