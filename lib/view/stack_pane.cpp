@@ -51,7 +51,8 @@ class ChainArrows {
 // Where a label does not fit, its name and value matter more than its first word.
 Text<120> shortened(std::string_view label, int room) {
   using Abbreviation = std::pair<std::string_view, std::string_view>;
-  for (const auto& [word, short_word] : {Abbreviation{"argument ", "arg "}, {"local ", ""}}) {
+  for (const auto& [word, short_word] :
+       {Abbreviation{"argument ", "arg "}, {"local ", ""}, {"parameter ", ""}}) {
     if (width_of(label) <= room || !label.starts_with(word)) continue;
     label.remove_prefix(word.size());
     return Text<120>("{}{}", short_word, label);
@@ -151,7 +152,7 @@ class StackPainter {
 
   // A narrow pane has room only for the end of a 64-bit address, and for no leading zeros.
   void write_address_and_value(const Slot& slot) {
-    constexpr uint32_t digits_of_an_address = 12;
+    constexpr uint32_t least_digits = 8;
     const bool picked = viewpoint_.pick && slot.range().contains(*viewpoint_.pick);
     const bool blamed = moment_.finding && moment_.finding->marked_memory.overlaps(slot.range());
     const bool dead = slot.role == Role::dead;
@@ -168,7 +169,7 @@ class StackPainter {
     if (picked) ink = ink::picked;
     if (blamed) ink = ink::blamed;
     const Text<20> value("{}", Hex{slot.value, abridged_ ? 1 : 2 * slot.size});
-    const uint32_t digits = abridged_ ? digits_of_an_address : 2 * abi_.word_size;
+    const uint32_t digits = abridged_ ? least_digits : 2 * abi_.word_size;
     const int value_column = pen_.column() + 1;
     pen_.put(picked ? '[' : ' ', picked ? ink : ink::plain);
     pen_.pad_to(value_column + static_cast<int>(digits) - width_of(value), ink);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lib/frames/stacks.h"
+#include "lib/run/memory.h"
 #include "lib/view/stack_folds.h"
 
 namespace framewalk {
@@ -58,6 +59,11 @@ Address top_of_essentials(const Run& run, uint32_t stack, Range all) {
   const uint32_t argument_bytes =
       frame.function == no_row ? 0 : run.program().functions()[frame.function].argument_bytes;
   return std::min(all.high, frame.memory.high + std::max(argument_bytes, 2 * run.abi().word_size));
+}
+
+// To see where an arrow of the chain ends is worth more than a second dead slot.
+bool stops_just_below_a_link(const Run& run, const RowPile& pile) {
+  return !pile.rows().empty() && read_word(run, run.registers().bp()) == pile.memory().high;
 }
 
 // Deep down, the outermost frame stays in sight, and one row stands for those in between.
@@ -125,6 +131,9 @@ StackRows choose_stack_rows(const Run& run, const StackRequest& request) {
     folds.save_rows(thrift);
     pile = pile_of(folds, all, request.height);
     wanted = top_of_essentials(run, stack, all);
+  }
+  if (stops_just_below_a_link(run, pile) && run.abi().red_zone == 0 && all.low < sp) {
+    pile = pile_of(folds, {all.low + run.abi().word_size, all.high}, request.height);
   }
   if (request.focus && !pile.memory().contains(*request.focus)) {
     all.high = std::max(all.high, *request.focus + 1);
