@@ -1,7 +1,7 @@
 // The real image in QEMU: keys go in by the keyboard, and the screen is read from VGA memory.
 #include <thread>
 
-#include "host_tests/support/qemu.h"
+#include "host_tests/support/machines.h"
 #include "host_tests/support/test_session.h"
 #include "tools/support/source_text.h"
 
@@ -55,15 +55,6 @@ ScreenText after(Qemu& pc, std::string_view key) {
   return pc.wait_for_change(before);
 }
 
-void open_from_the_list(Qemu& pc, const std::string& demo) {
-  after(pc, "l");
-  pc.press("home");
-  ScreenText list = pc.wait_for("► 1");
-  while (row_with(list, "►").find(" " + demo + " ") == std::string::npos) list = after(pc, "down");
-  pc.press("ret");
-  pc.wait_for("step 0 ");
-}
-
 std::vector<Position> positions_on_screen(Qemu& pc, size_t most) {
   std::vector<Position> positions;
   const uint64_t first_sp = register_on(pc.screen(), "ESP");
@@ -83,7 +74,7 @@ TEST_P(ImageOnScreen, EspAndEbpMoveAsUnderGdbAtEveryStepOfTheBaseDemos) {
   Qemu pc({.medium = GetParam()});
   EXPECT_THAT(pc.wait_for("step 0 ").row(0), HasSubstr("cdecl"));
   for (const std::string demo : {"push-pop", "cdecl", "frame-chain", "locals", "recursion"}) {
-    open_from_the_list(pc, demo);
+    open_lesson(pc, demo);
     const std::vector<Position> expected = positions_by_gdb(demo);
     ASSERT_GT(expected.size(), 5U) << demo;
     EXPECT_EQ(positions_on_screen(pc, expected.size() + 1), expected) << demo;

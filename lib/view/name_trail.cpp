@@ -37,7 +37,18 @@ Text<400> NameTrail::text_with(size_t inner_count) const {
 
 void NameTrail::write(Pen& pen, int width, Attribute ink) const {
   if (repeats_.empty()) return;
+  const FunctionId outermost = repeats_[repeats_.size() - 1].function;
+  const bool ends_in_library =
+      outermost == no_row || !program_.functions()[outermost].is(FunctionTrait::own);
   size_t inner_count = repeats_.size() - 1;
+  const bool gives_way = ends_in_library && repeats_.size() > 2 && !has_gap_ && !broken_off_;
+  if (gives_way && width_of(text_with(inner_count)) > width) {
+    // The names of own functions say more than that of the start-up code.
+    Text<400> own = text_with(inner_count);
+    own.shorten_to(static_cast<uint32_t>(own.view().rfind(" ← ")));
+    own.append(" ← ···");
+    if (width_of(own) <= width) return pen.write(own, ink);
+  }
   while (inner_count > 1 && width_of(text_with(inner_count)) > width) inner_count--;
   pen.write(text_with(inner_count), ink);
 }

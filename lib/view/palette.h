@@ -11,6 +11,7 @@ namespace ink {
 constexpr Attribute plain{Colour::light_grey};
 constexpr Attribute strong{Colour::white};
 constexpr Attribute faint{Colour::dark_grey};
+constexpr Attribute disused{Colour::brown};  // Dark grey is lost on a projector.
 constexpr Attribute border{Colour::dark_grey};
 constexpr Attribute label{Colour::cyan};
 constexpr Attribute stack_pointer{Colour::yellow};
@@ -35,7 +36,7 @@ constexpr Attribute of(Role role) {
     case Role::saved_register: return label;
     case Role::local: return strong;
     case Role::temporary: return plain;
-    default: return faint;
+    default: return disused;
   }
 }
 

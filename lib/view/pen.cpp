@@ -18,6 +18,7 @@ void Pen::write(std::string_view text, Attribute ink) {
 void Pen::wrap(std::string_view text, Attribute ink, int indent) {
   indent = std::min(indent, width() / 2);
   const auto break_row = [&] {
+    fill_row(' ', ink);
     next_row();
     pad_to(indent, ink);
   };

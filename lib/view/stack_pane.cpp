@@ -132,7 +132,7 @@ class StackPainter {
     pen_.pad_to(arrow_column);
     pen_.write(arrows_.between(row.memory.low), ink::frame_pointer);
     const bool frames = row.kind == StackRow::Kind::frames;
-    pen_.write(Text<180>("··· {}", contents_of(row)), frames ? ink::attention : ink::faint);
+    pen_.write(Text<180>("··· {}", contents_of(row)), frames ? ink::attention : ink::plain);
   }
 
   void write_slot(const Slot& slot) {
@@ -159,7 +159,7 @@ class StackPainter {
     pen_.write(abridged_ ? Text<20>("·{}", Hex{slot.address & 0xFFFF, 4})
                          : Text<20>("{}", abi_.hex(slot.address)),
                picked ? ink::picked
-               : dead ? ink::faint
+               : dead ? ink::disused
                       : ink::plain);
 
     // What a library call leaves below the stack pointer is no news.

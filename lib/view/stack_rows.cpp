@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/frames/passing.h"
 #include "lib/frames/stacks.h"
 #include "lib/run/memory.h"
 #include "lib/view/stack_folds.h"
@@ -59,6 +60,14 @@ Address top_of_essentials(const Run& run, uint32_t stack, Range all) {
   const uint32_t argument_bytes =
       frame.function == no_row ? 0 : run.program().functions()[frame.function].argument_bytes;
   return std::min(all.high, frame.memory.high + std::max(argument_bytes, 2 * run.abi().word_size));
+}
+
+// Where main takes no arguments, those that it was given are left for the user to scroll to.
+Address top_of_what_is_used(const Run& run) {
+  const Frame outermost = outermost_own_frame(run);
+  const bool ignores_them = outermost.own() && outermost.depth > 0 &&
+                            bytes_taken_by(run.program(), outermost.function) == 0;
+  return ignores_them ? std::max(outermost.memory.high, run.registers().sp() + 1) : UINT64_MAX;
 }
 
 // To see where an arrow of the chain ends is worth more than a second dead slot.
@@ -121,6 +130,7 @@ StackRows choose_stack_rows(const Run& run, const StackRequest& request) {
   const uint32_t stack = request.stack;
   const Address sp = sp_of_stack(run, stack);
   Range all = browsable_slots(run, stack);
+  if (stack == run.state().stack) all.high = std::min(all.high, top_of_what_is_used(run));
   if (all.contains(sp))
     all.low = std::max(all.low, words_below(run, stack, sp, request.height - 6));
 

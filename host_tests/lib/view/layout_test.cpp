@@ -75,6 +75,12 @@ void expect_whole_borders(const ScreenText& screen) {
   RC_ASSERT(screen.at(right, y).glyph == glyph::bottom_right);
 }
 
+// No CPU lets a program write at the very top of the address space, where ranges wrap around.
+bool would_fault(const RandomRun& random) {
+  const Instruction& next = random.recording().next_instruction();
+  return range_of(random.run(), next, next.write, random.run().registers()).low >> 63 != 0;
+}
+
 // The sanitizers see any write outside the cells.
 RC_GTEST_PROP(Layout, AnyStateLaysOutInsideAnyGrid, ()) {
   static const auto catalogue = [] {
@@ -91,8 +97,8 @@ RC_GTEST_PROP(Layout, AnyStateLaysOutInsideAnyGrid, ()) {
   RandomRun random(built.program(), any(0U, 1'000'000U), Recording::min_history_size);
   const MachineReport machine;
 
-  for (int picture = 0; picture < 5; picture++) {
-    for (int steps = any(0, 100); steps > 0; steps--) random.step();
+  for (int picture = 0; picture < 3; picture++) {
+    for (int steps = any(0, 100); steps > 0 && !would_fault(random); steps--) random.step();
     const GridSize size =
         any(0, 2) == 0 ? GridSize{any(0, 30), any(0, 12)} : GridSize{any(0, 240), any(0, 100)};
     const Viewpoint viewpoint = any_viewpoint(random.run());

@@ -84,7 +84,7 @@ TEST(StackPane, FoldsALargeArraySoThatItsFrameIsSeenWhole) {
   return cells[250];
 }
 int main(void) { return fill(77); })");
-  TestSession user(built);
+  TestSession user(built, {.size = {100, 25}});
   const ScreenText& screen = user.type("u:4\n");
   EXPECT_THAT(screen.text(), AllOf(HasSubstr("words more of cells"), HasSubstr("cells[250] = 77"),
                                    HasSubstr("return to main"), HasSubstr("ESP►")));
@@ -100,6 +100,7 @@ int main(void) { qsort(cells, 2, sizeof(int), compare); return 0; })");
   EXPECT_LT(place_of(screen, "qsort (library)"), place_of(screen, "words of the library"));
   EXPECT_LT(place_of(screen, "words of the library"), place_of(screen, "argument a = "));
   EXPECT_THAT(row_with(screen, "calls"), HasSubstr("compare ← qsort ← main"));
+  EXPECT_THAT(user.type("rumain\n").text(), HasSubstr("the library's EBP)"));
 }
 
 TEST(StackPane, ListsAnotherStackAndShowsItOnTab) {
