@@ -1,4 +1,8 @@
 // The real image in QEMU: keys go in by the keyboard, and the screen is read from VGA memory.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <sstream>
 #include <thread>
 
 #include "host_tests/support/machines.h"

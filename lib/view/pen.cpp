@@ -8,10 +8,10 @@ void Pen::put(Glyph shown, Attribute ink) {
   if (area_.contains(x, y)) grid_.put(x, y, {shown, ink});
 }
 
-void Pen::write(std::string_view text, Attribute ink) {
-  while (!text.empty() && room() > 0) put(take_glyph(text), ink);
+void Pen::write_before(int end_column, std::string_view text, Attribute ink) {
+  while (!text.empty() && column_ < end_column) put(take_glyph(text), ink);
   if (text.find_first_not_of(' ') == text.npos) return;
-  column_ = width() - 1;
+  column_ = end_column - 1;
   put(glyph_of(U'»'), ink);
 }
 

@@ -18,7 +18,8 @@ class Pen {
   void put(Glyph shown, Attribute ink);
 
   // What does not fit in the row is cut, and a » says so.
-  void write(std::string_view text, Attribute ink);
+  void write(std::string_view text, Attribute ink) { write_before(width(), text, ink); }
+  void write_before(int end_column, std::string_view text, Attribute ink);
 
   // Goes on in further rows, at column `indent`. It breaks between words where it can.
   void wrap(std::string_view text, Attribute ink, int indent = 0);

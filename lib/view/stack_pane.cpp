@@ -146,8 +146,10 @@ class StackPainter {
     pen_.pad_to(arrow_column);
     pen_.write(arrows_.beside_slot(slot.address, viewpoint_.high_addresses), ink::frame_pointer);
     write_address_and_value(slot);
-    write_label(slot);
-    if (has_sp && has_bp) pen_.write(Text<12>(" ◄{}", abi_.bp_name()), ink::frame_pointer);
+    const Text<12> second_pointer = has_sp && has_bp ? Text<12>("◄{}", abi_.bp_name()) : Text<12>();
+    write_label(slot, pen_.width() - width_of(second_pointer));
+    if (pen_.room() > width_of(second_pointer)) pen_.put(' ', ink::plain);
+    pen_.write(second_pointer, ink::frame_pointer);
   }
 
   // A narrow pane has room only for the end of a 64-bit address, and for no leading zeros.
@@ -179,13 +181,14 @@ class StackPainter {
   }
 
   // A long label may start in the column of an offset that is not there.
-  void write_label(const Slot& slot) {
+  void write_label(const Slot& slot, int end_column) {
     const int label_column = pen_.column() + offset_width;
     if (!slot.offset.empty()) pen_.write(Text<20>("{} ", slot.offset), ink::plain);
-    if (slot.role != Role::dead && label_column + width_of(slot.label) <= pen_.width()) {
+    if (slot.role != Role::dead && label_column + width_of(slot.label) <= end_column) {
       pen_.pad_to(label_column);
     }
-    pen_.write(shortened(slot.label, pen_.room()), ink::of(slot.role));
+    pen_.write_before(end_column, shortened(slot.label, end_column - pen_.column()),
+                      ink::of(slot.role));
   }
 
   Pen& pen_;

@@ -1,4 +1,7 @@
 // What each key does, as the screen shows it.
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
 #include "host_tests/lib/view/samples.h"
 
 namespace framewalk {

@@ -1,4 +1,7 @@
 // Whatever the state and the grid, each part of the screen keeps to its place.
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
 #include "host_tests/lib/view/samples.h"
 #include "host_tests/support/random_run.h"
 #include "lib/view/name_trail.h"

@@ -1,4 +1,6 @@
 // What the screen says about real programs.
+#include <gmock/gmock.h>
+
 #include "host_tests/lib/view/samples.h"
 
 namespace framewalk {
@@ -41,7 +43,8 @@ TEST(StackPane, MarksWhatChangedWithoutColour) {
 
 TEST(StackPane, NamesBothPointersWhereTheyMeet) {
   TestSession user(sum_sample());
-  EXPECT_THAT(row_with(user.press(Key::space, 7), "ESP►"), HasSubstr("◄EBP"));
+  EXPECT_THAT(row_with(user.press(Key::space, 2), "ESP►"), HasSubstr("saved EBP (end)◄EBP"));
+  EXPECT_THAT(row_with(user.press(Key::space, 5), "ESP►"), HasSubstr("saved EBP ◄EBP"));
 }
 
 TEST(StackPane, TurnsOverWithEachHeadingStillAboveItsFrame) {

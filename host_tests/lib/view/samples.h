@@ -1,6 +1,8 @@
 // Programs that the tests of the view and of the session share. Each is built once.
 #pragma once
 
+#include <fmt/format.h>
+
 #include "host_tests/support/test_session.h"
 
 namespace framewalk {
