@@ -20,7 +20,7 @@ void append_placeholder(TextWriter text, const Run& run, std::string_view placeh
 void append_note(NarrationText& text, const Run& run, const Note& note) {
   if (!text.empty()) text.append(' ');
   for (std::string_view rest = run.program().text(note.text); !rest.empty();) {
-    const Piece piece = take_piece(rest);
+    const NarrationPiece piece = take_piece(rest);
     if (piece.kind == PieceKind::placeholder) {
       append_placeholder(text.writer(), run, piece.text);
     } else {

@@ -200,7 +200,7 @@ bool is_name(std::string_view text) {
   return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_word_letter);
 }
 
-Piece take_piece(std::string_view& narration) {
+NarrationPiece take_piece(std::string_view& narration) {
   const std::string_view all = narration;
   const auto take = [&](size_t length) { narration.remove_prefix(std::min(length, all.size())); };
   if (all.starts_with("{{") || all.starts_with("}}")) {

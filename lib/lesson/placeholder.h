@@ -46,12 +46,12 @@ bool is_name(std::string_view text);
 
 enum class PieceKind : uint8_t { words, placeholder, unclosed };
 
-struct Piece {
+struct NarrationPiece {
   PieceKind kind;
   std::string_view text;  // Without braces.
 };
 
 // Removes the first piece from `narration`, which is not empty. "{{" and "}}" are braces.
-Piece take_piece(std::string_view& narration);
+NarrationPiece take_piece(std::string_view& narration);
 
 }  // namespace framewalk

@@ -104,15 +104,15 @@ Arguments link_command(const Toolchain& toolchain, const Needs& needs, const Arg
 }
 
 // Compilers sign their objects in .comment; assemblers do not.
-Origin origin_of(const ObjectFile& object) {
+CodeOrigin origin_of(const ObjectFile& object) {
   if (object.input->is_source()) {
-    return object.input->is_assembly() ? Origin::assembly : Origin::compiled_source;
+    return object.input->is_assembly() ? CodeOrigin::assembly : CodeOrigin::compiled_source;
   }
   const ElfSection* comment = object.elf.section_named(".comment");
   const std::string_view signature = comment == nullptr ? "" : as_text(comment->bytes);
   const bool is_compiled =
       signature.find("GCC") != signature.npos || signature.find("clang") != signature.npos;
-  return is_compiled ? Origin::compiled_object : Origin::assembly;
+  return is_compiled ? CodeOrigin::compiled_object : CodeOrigin::assembly;
 }
 
 std::optional<uint64_t> parse_hex(std::string_view word) {
@@ -125,7 +125,7 @@ std::optional<uint64_t> parse_hex(std::string_view word) {
 // The linker's map has a line for each section of each object, with a long name on a line above:
 //    .text          0x08049000       0x2b /tmp/sum.o
 // A section that was discarded has the address 0.
-void find_regions(std::string_view map, const std::string& object, Origin origin,
+void find_regions(std::string_view map, const std::string& object, CodeOrigin origin,
                   std::vector<Region>& regions) {
   const std::string ending = " " + object + "\n";
   for (size_t at = map.find(ending); at != map.npos; at = map.find(ending, at + 1)) {
@@ -164,7 +164,7 @@ std::vector<uint8_t> link(Toolchain& toolchain, const std::vector<ObjectFile>& o
   map.resize(std::min({map.size(), map.find("\n.comment"), map.find("\n.debug")}));
   map += '\n';
   for (const std::string& path : runtime)
-    find_regions(map, path, Origin::runtime, provenance.regions);
+    find_regions(map, path, CodeOrigin::runtime, provenance.regions);
   for (const ObjectFile& object : objects) {
     find_regions(map, object.path, origin_of(object), provenance.regions);
   }

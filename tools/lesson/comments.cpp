@@ -23,7 +23,7 @@ struct CommentLine {
   bool in_block = false;  // A /* is still open at its end.
 };
 
-size_t width_of(std::string_view blank) {
+size_t indent_width(std::string_view blank) {
   return blank.size() + 7 * static_cast<size_t>(std::ranges::count(blank, '\t'));
 }
 
@@ -41,7 +41,7 @@ std::optional<CommentLine> comment_on(std::string_view line, bool in_block) {
   }
   line.remove_prefix(std::min(line.size(), line.find_first_not_of(";#/*")));
   const std::string_view indent = line.substr(0, line.find_first_not_of(blanks));
-  return CommentLine{line.substr(indent.size()), width_of(indent), in_block};
+  return CommentLine{line.substr(indent.size()), indent_width(indent), in_block};
 }
 
 std::string on_one_line(std::string text) {
@@ -87,7 +87,7 @@ void split_off_answer(LessonComment& ask) {
 // Braces such as those of {1, 2, 3} and { return; } hold code, not a mistyped placeholder.
 bool quotes_code(std::string_view text) {
   while (!text.empty()) {
-    const Piece piece = take_piece(text);
+    const NarrationPiece piece = take_piece(text);
     if (piece.kind == PieceKind::words) continue;
     if (piece.text.empty() || piece.text.find_first_of(",;\"'=") != piece.text.npos) return true;
   }

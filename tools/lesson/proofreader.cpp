@@ -20,7 +20,7 @@ State any_state() {
 std::optional<std::string> Proofreader::mistake_in(std::string_view text, FunctionId function) {
   function_ = function;
   while (!text.empty()) {
-    const Piece piece = take_piece(text);
+    const NarrationPiece piece = take_piece(text);
     if (piece.kind == PieceKind::unclosed) {
       return fmt::format("{{{} has no closing brace. For a brace itself, write {{{{",
                          piece.text.substr(0, piece.text.find(' ')));

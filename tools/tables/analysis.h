@@ -20,7 +20,7 @@ struct Analysis {
   const Abi& abi() const { return elf.abi(); }
 
   // Nothing for a library, or in an executable that came ready.
-  std::optional<Origin> origin_of(Address address) const {
+  std::optional<CodeOrigin> origin_of(Address address) const {
     for (const Region& region : provenance.regions) {
       if (region.memory.contains(address)) return region.origin;
     }

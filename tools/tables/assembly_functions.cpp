@@ -36,7 +36,7 @@ Uses find_uses(const Analysis& analysis, const Ranges& assembly) {
   for (const Range code : assembly) note_code(analysis, code, uses);
   for (const Region& region : analysis.provenance.regions) {
     const ElfSection* section = analysis.elf.section_at(region.memory.low);
-    if (region.origin == Origin::assembly && section != nullptr && !section->is_code()) {
+    if (region.origin == CodeOrigin::assembly && section != nullptr && !section->is_code()) {
       note_data(analysis, region.memory, uses);
     }
   }

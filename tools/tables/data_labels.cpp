@@ -81,7 +81,7 @@ Element guess_element(uint64_t size, const Abi& abi) {
 Ranges assembly_data(const Analysis& analysis) {
   Ranges data;
   for (const Region& region : analysis.provenance.regions) {
-    if (region.origin == Origin::assembly) data.push_back(region.memory);
+    if (region.origin == CodeOrigin::assembly) data.push_back(region.memory);
   }
   if (!analysis.provenance.regions.empty()) return data;
 

@@ -23,24 +23,25 @@ bool starts_in_own_file(const Subprogram& subprogram) {
   return false;
 }
 
-bool is_own(const ElfSymbol& symbol, const Subprogram* subprogram, std::optional<Origin> origin) {
-  if (origin == Origin::runtime || (!origin && subprogram == nullptr) ||
+bool is_own(const ElfSymbol& symbol, const Subprogram* subprogram,
+            std::optional<CodeOrigin> origin) {
+  if (origin == CodeOrigin::runtime || (!origin && subprogram == nullptr) ||
       is_compiler_helper(symbol.name))
     return false;
-  if (origin == Origin::compiled_object) return true;
+  if (origin == CodeOrigin::compiled_object) return true;
   if (subprogram != nullptr) return starts_in_own_file(*subprogram);
   // With no lines to go by, a weak symbol is taken for a template from a header.
   return symbol.binding != STB_WEAK && !symbol.name.starts_with("_ZT");
 }
 
 FoundFunction function_of(const Analysis& analysis, const ElfSymbol& symbol, Range code) {
-  const std::optional<Origin> origin = analysis.origin_of(code.low);
+  const std::optional<CodeOrigin> origin = analysis.origin_of(code.low);
   const Subprogram* subprogram = analysis.debug.subprogram_at(code.low);
   const bool own = is_own(symbol, subprogram, origin);
   FoundFunction function{code, readable_name(analysis.names.public_name(symbol),
                                              own ? Templates::kept : Templates::dropped)};
   if (symbol.type == STT_GNU_IFUNC) function.name += "_resolver";
-  if (origin == Origin::runtime) function.traits.add(FunctionTrait::runtime);
+  if (origin == CodeOrigin::runtime) function.traits.add(FunctionTrait::runtime);
   if (symbol.name.find(".cold") != symbol.name.npos) function.traits.add(FunctionTrait::cold_part);
   if (!own) return function;
 
@@ -57,9 +58,9 @@ Ranges hand_written_code(const Analysis& analysis) {
   const auto& symbols = analysis.names.symbols();
   for (const Region& region : analysis.provenance.regions) {
     const Range memory = region.memory;
-    if (region.origin == Origin::runtime || analysis.code.within(memory).empty()) continue;
+    if (region.origin == CodeOrigin::runtime || analysis.code.within(memory).empty()) continue;
     // The output of `gcc -S -g` goes through the assembler, and is still compiled code.
-    if (region.origin == Origin::assembly && !analysis.debug.has_subprogram_within(memory)) {
+    if (region.origin == CodeOrigin::assembly && !analysis.debug.has_subprogram_within(memory)) {
       ranges.push_back(memory);
       continue;
     }

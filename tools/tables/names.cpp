@@ -145,7 +145,7 @@ std::string Names::of_data(Address address) const {
 
   // A label in assembly has no size of its own: it reaches to the next.
   const bool is_label = std::ranges::any_of(provenance_.regions, [&](const Region& region) {
-    return region.origin == Origin::assembly && region.memory.contains(symbol.address) &&
+    return region.origin == CodeOrigin::assembly && region.memory.contains(symbol.address) &&
            region.memory.contains(address);
   });
   if (offset > 0 && offset >= symbol.size && !is_label) return "";

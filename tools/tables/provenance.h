@@ -9,7 +9,7 @@
 
 namespace framewalk {
 
-enum class Origin {
+enum class CodeOrigin {
   compiled_source,  // May hold functions from the system's headers too.
   compiled_object,
   assembly,  // A source or an object.
@@ -19,7 +19,7 @@ enum class Origin {
 // One section of an object file, at the place that the linker gave it.
 struct Region {
   Range memory;
-  Origin origin;
+  CodeOrigin origin;
 };
 
 struct Provenance {

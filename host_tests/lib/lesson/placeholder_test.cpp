@@ -169,7 +169,7 @@ TEST(Placeholder, NamesWhatIsWrongWithIt) {
 TEST(Placeholder, IsFoundBetweenBracesThatAreNotDoubled) {
   std::string shape;
   for (std::string_view rest = "{{a}} is {esp}{eax:d}, } and {ebp {x"; !rest.empty();) {
-    const Piece piece = take_piece(rest);
+    const NarrationPiece piece = take_piece(rest);
     if (piece.kind != PieceKind::words) shape += piece.kind == PieceKind::placeholder ? "<" : "!";
     shape += piece.text;
   }
