@@ -6,6 +6,7 @@
 #include "kernel/devices/serial.h"
 #include "kernel/devices/terminal.h"
 #include "kernel/devices/usb/keyboards.h"
+#include "lib/base/views.h"
 #include "lib/screen/glyphs.h"
 
 namespace framewalk {
@@ -93,9 +94,8 @@ void show_last_words(std::string_view lines) {
   terminal.write_lines(lines);
   start_over(drawn.size());
   for (int y = 0; !lines.empty(); y++) {
-    const std::string_view line = lines.substr(0, lines.find('\n'));
+    const std::string_view line = take_until(lines, '\n');
     put_text(drawn, {0, y, drawn.columns(), 1}, line, y == 0 ? Colour::white : Colour::light_grey);
-    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
   }
   update_display();
 }

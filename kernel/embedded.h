@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "lib/base/types.h"
+#include "lib/base/views.h"
 
 namespace framewalk {
 
@@ -13,7 +14,7 @@ struct EmbeddedFile {
   const char* path;
 
   Bytes bytes() const { return {start, size}; }
-  std::string_view text() const { return {reinterpret_cast<const char*>(start), size}; }
+  std::string_view text() const { return as_text(bytes()); }
 };
 
 extern "C" const EmbeddedFile embedded_font;

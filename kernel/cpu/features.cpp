@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/cpu/instructions.h"
+#include "lib/base/views.h"
 
 namespace framewalk {
 namespace {
@@ -22,7 +23,7 @@ bool has_extended_leaf(uint32_t leaf) {
 }
 
 void append_name(TextWriter out, Bytes bytes) {
-  std::string_view name(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  std::string_view name = as_text(bytes);
   name = name.substr(0, name.find('\0'));
   name.remove_prefix(std::min(name.find_first_not_of(' '), name.size()));
   out.append(name.substr(0, name.find_last_not_of(' ') + 1));

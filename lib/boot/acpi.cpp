@@ -2,15 +2,12 @@
 #include "lib/boot/acpi.h"
 
 #include <algorithm>
+#include "lib/base/views.h"
 
 namespace framewalk {
 namespace {
 
 constexpr size_t header_size = 36;
-
-std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 bool sums_to_zero(Bytes bytes) {
   uint32_t sum = 0;

@@ -1,6 +1,7 @@
 #include "lib/boot/boot_info.h"
 
 #include <multiboot/multiboot.h>
+#include "lib/base/views.h"
 
 namespace framewalk {
 namespace {
@@ -16,8 +17,7 @@ std::string_view string_at(const PhysicalMemory& memory, Address address) {
   size_t length = 0;
   const auto letter = [&] { return memory.view({address + length, address + length + 1}); };
   while (length < longest && field_at<char>(letter(), 0) != '\0') length++;
-  const Bytes bytes = memory.view({address, address + length});
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  return as_text(memory.view({address, address + length}));
 }
 
 MemoryKind kind_of(uint32_t type) {
@@ -46,8 +46,7 @@ void read_modules(const PhysicalMemory& memory, const multiboot_info& info, Boot
       memory.view({info.mods_addr, Address{info.mods_addr} + count * sizeof(multiboot_mod_list)});
   for (size_t offset = 0; offset < list.size(); offset += sizeof(multiboot_mod_list)) {
     const auto entry = load<multiboot_mod_list>(list.data() + offset);
-    std::string_view name = string_at(memory, entry.cmdline);
-    name.remove_prefix(name.rfind('/') + 1);
+    const std::string_view name = file_name_of(string_at(memory, entry.cmdline));
     boot.modules.add(
         {{entry.mod_start, std::max(entry.mod_start, entry.mod_end)}, Text<64>("{}", name)});
   }

@@ -1,6 +1,7 @@
 #include "lib/boot/catalogue.h"
 
 #include <algorithm>
+#include "lib/base/views.h"
 
 namespace framewalk {
 
@@ -19,7 +20,7 @@ void Catalogue::add(std::string_view path, Bytes file, Origin origin) {
     entry.chapter = summary->chapter;
     entry.order = summary->order;
   } else {
-    entry.name.append(path.empty() ? "unnamed module" : path.substr(path.rfind('/') + 1));
+    entry.name.append(path.empty() ? "unnamed module" : file_name_of(path));
     entry.error = summary.error();
   }
   CatalogueEntry* place =

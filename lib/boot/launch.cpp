@@ -1,6 +1,7 @@
 #include "lib/boot/launch.h"
 
 #include <algorithm>
+#include "lib/base/views.h"
 
 namespace framewalk {
 
@@ -14,7 +15,7 @@ std::optional<Launch> Launch::read(Bytes module) {
   const uint32_t* size = header.text_sizes.data();
   for (std::string_view* text : {&launch.program, &launch.where, &launch.arguments, &input}) {
     if (*size > rest.size()) return std::nullopt;
-    *text = {reinterpret_cast<const char*>(rest.data()), *size};
+    *text = as_text(rest.first(*size));
     rest = rest.subspan(*size++);
   }
   if (header.has_input != 0) launch.input = input;

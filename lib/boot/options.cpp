@@ -3,16 +3,10 @@
 #include <algorithm>
 
 #include "lib/base/numbers.h"
+#include "lib/base/views.h"
 
 namespace framewalk {
 namespace {
-
-// Takes the text before the first `separator` off the front, and the separator too.
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view front = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(front.size() + 1, text.size()));
-  return front;
-}
 
 // `names` are in the order of the enumerators.
 template <typename Enum>

@@ -1,5 +1,6 @@
 #include "lib/checks/reporting.h"
 
+#include "lib/base/views.h"
 #include "lib/frames/call_tracking.h"
 #include "lib/frames/frame.h"
 #include "lib/linux/system_calls.h"
@@ -145,8 +146,7 @@ Clause place_text(const Run& run, SiteId site, SiteId from) {
   } else if (from != no_row && program.sites()[from].file == place.file) {
     text.add("line {}", place.line);
   } else {
-    std::string_view file = program.text(program.files()[place.file].name);
-    file.remove_prefix(file.rfind('/') + 1);
+    const std::string_view file = file_name_of(program.text(program.files()[place.file].name));
     text.add("{}:{}", file, place.line);
   }
   return text;

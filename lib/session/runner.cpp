@@ -1,16 +1,13 @@
 #include "lib/session/runner.h"
 
 #include <algorithm>
+#include "lib/base/views.h"
 
 namespace framewalk {
 namespace {
 
 constexpr uint32_t slice = 10'000;
 constexpr uint32_t slices_of_a_short_run = 15;
-
-Bytes bytes_in(std::string_view text) {
-  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
-}
 
 }  // namespace
 
@@ -84,7 +81,7 @@ void Runner::pause() {
 
 void Runner::give_input(std::string_view text) {
   timeline_->go_live();
-  processor_.give_input(bytes_in(text));
+  processor_.give_input(as_bytes(text));
   slices_ = 0;
 }
 
@@ -95,7 +92,7 @@ bool Runner::give_prepared_input() {
       std::min(unread_input_->find('\n'), size_t{Processor::max_input} - 1) + 1;
   const std::string_view line(unread_input_->data(),
                               std::min(through_newline, unread_input_->size()));
-  processor_.give_input(bytes_in(line));
+  processor_.give_input(as_bytes(line));
   unread_input_->remove_prefix(line.size());
   return true;
 }

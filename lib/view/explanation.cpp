@@ -1,4 +1,5 @@
 // The words below the registers: what just happened, what the lesson says, and what is asked.
+#include "lib/base/views.h"
 #include "lib/frames/chain.h"
 #include "lib/frames/sentence.h"
 #include "lib/lesson/narration.h"
@@ -12,8 +13,7 @@ Text<160> line_of(const Program& program, SiteId id) {
   if (id == no_row) return Text<160>("start-up");
   const Site& site = program.sites()[id];
   if (site.file == no_row) return Text<160>("{}", program.function_name(site.function));
-  std::string_view file = program.text(program.files()[site.file].name);
-  file.remove_prefix(file.rfind('/') + 1);
+  const std::string_view file = file_name_of(program.text(program.files()[site.file].name));
   return Text<160>("{}:{}", file, site.line);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lib/base/views.h"
 #include "lib/frames/chain.h"
 #include "lib/frames/frame.h"
 
@@ -46,8 +47,7 @@ std::string brief_place_of(const Program& program, SiteId site) {
 }
 
 std::string_view brief_file_name(const Program& program, FileId file) {
-  const std::string_view name = program.text(program.files()[file].name);
-  return name.substr(name.rfind('/') + 1);
+  return file_name_of(program.text(program.files()[file].name));
 }
 
 std::string quoted_source(const Program& program, SiteId site) {

@@ -6,17 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/base/types.h"
+#include "lib/base/views.h"
 
 namespace framewalk {
-
-inline Bytes as_bytes(std::string_view text) {
-  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
-}
-
-inline std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 // Refuses a file of more than `limit` bytes, so that /dev/zero is an error and not a hang.
 std::vector<uint8_t> read_file(const std::filesystem::path& path, size_t limit = 1024 * mib);

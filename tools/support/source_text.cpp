@@ -3,6 +3,7 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include "lib/base/views.h"
 
 namespace framewalk {
 namespace {
@@ -46,10 +47,7 @@ std::string clean_text(std::string_view saved) {
 
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    lines.push_back(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
-  }
+  while (!text.empty()) lines.push_back(take_until(text, '\n'));
   return lines;
 }
 
