@@ -1,8 +1,8 @@
 #include "lib/view/stack_folds.h"
 
+#include "lib/frames/landmarks.h"
 #include "lib/frames/stacks.h"
 #include "lib/run/memory.h"
-#include "lib/run/operands.h"
 #include "lib/variables/lookup.h"
 
 namespace framewalk {
@@ -26,12 +26,7 @@ StackFolds::StackFolds(const Run& run, uint32_t stack, std::optional<Address> fo
     landmarks_.add(run.registers().bp());
   }
   if (focus) landmarks_.add(*focus);
-
-  const LastOwnStep& last = run.state().last;
-  if (last.site == no_row) return;
-  const Instruction& instruction = run.program().instruction(last.site);
-  landmarks_.add(range_of(run, instruction, instruction.read, last.before).low);
-  landmarks_.add(range_of(run, instruction, instruction.write, last.before).low);
+  for (const Address address : touched_by_last_step(run)) landmarks_.add(address);
 }
 
 std::optional<StackRow> StackFolds::row_from(Address address) const {

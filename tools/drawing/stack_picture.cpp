@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "lib/run/operands.h"
+#include "lib/frames/landmarks.h"
 #include "tools/drawing/frame_rows.h"
 #include "tools/report/slots.h"
 #include "tools/report/words.h"
@@ -18,12 +18,8 @@ constexpr uint32_t dead_key = UINT32_MAX;
 
 // The slots that are never folded away, from high addresses to low.
 std::array<Address, 3> landmarks_of(const Run& run) {
-  std::array<Address, 3> marks{run.registers().bp()};
-  if (const LastOwnStep& last = run.state().last; last.site != no_row) {
-    const Instruction& instruction = run.program().instruction(last.site);
-    marks[1] = range_of(run, instruction, instruction.read, last.before).low;
-    marks[2] = range_of(run, instruction, instruction.write, last.before).low;
-  }
+  const auto [read, written] = touched_by_last_step(run);
+  std::array marks{run.registers().bp(), read, written};
   std::ranges::sort(marks, std::greater());
   return marks;
 }
@@ -59,15 +55,12 @@ void StackPicture::update(const Run& run) {
   if (rest.empty()) return;
 
   const std::array marks = landmarks_of(run);
-  const uint32_t innermost = run.state().depth;
-  const uint32_t outermost = outermost_own_frame(run).depth;
-  const uint32_t count = innermost - outermost + 1;
-  const uint32_t kept = detail_.frames.kept_at_each_end;
+  const std::optional<FrameFold> fold = fold_of_frames(run, detail_.frames);
   for (uint32_t depth = frame_holding(run, run.state().stack, rest.high - 1).depth;
-       depth <= innermost; depth++) {
+       depth <= run.state().depth; depth++) {
     const uint32_t key = depth;
-    const bool folds = count > detail_.frames.most && depth == outermost + kept;
-    if (folds) depth = innermost - kept;
+    const bool folds = fold && depth == fold->outermost;
+    if (folds) depth = fold->innermost;
 
     const Frame frame = frame_at(run, depth);
     const Range memory{
@@ -75,8 +68,8 @@ void StackPicture::update(const Run& run) {
     rest.high = memory.low;
     if (memory.empty()) continue;
     if (folds) {
-      const std::string text = counted(count - 2 * kept, "more frame");
-      add(key, {.kind = Band::Kind::folded_frames, .rows = {{.memory = memory, .fold = text}}});
+      add(key,
+          {.kind = Band::Kind::folded_frames, .rows = {{.memory = memory, .fold = fold->text}}});
     } else {
       add_frame(run, frame, memory, marks);
     }

@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "lib/frames/slot.h"
+#include "tools/report/folding.h"
 
 namespace framewalk {
-
-// Up to `most` things are shown whole. Of more, only some at each end are.
-struct FoldingRule {
-  uint32_t most;
-  uint32_t kept_at_each_end;
-};
 
 struct PictureDetail {
   FoldingRule frames;
@@ -24,7 +19,7 @@ struct PictureDetail {
 };
 
 // For a reader who can scroll, and for a slide or a sheet of paper.
-constexpr PictureDetail scrolling_detail{{24, 6}, {32, 8}, {80, 24}, {8, 3}};
+constexpr PictureDetail scrolling_detail{scrolling_frames, scrolling_words, {80, 24}, {8, 3}};
 constexpr PictureDetail one_page_detail{{7, 2}, {12, 3}, {28, 8}, {4, 1}};
 
 // One slot, or several that are folded away.

@@ -7,7 +7,6 @@
 
 namespace framewalk {
 
-// The middle of a deep recursion and of a long array is folded into one line.
 std::string stack_table(const Run& run);
 
 }  // namespace framewalk
