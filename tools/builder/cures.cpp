@@ -18,6 +18,9 @@ namespace {
 
 using Phrases = std::initializer_list<std::string_view>;
 
+constexpr std::string_view word_size_cure =
+    " It uses 64-bit registers, and programs are 32-bit unless you add -m64.";
+
 // The words of an assembly source, without comments and strings, in lower case.
 class Words {
  public:
@@ -86,7 +89,7 @@ std::string cure_for_assembly(const Input& source, const Toolchain& toolchain) {
   }
   if (toolchain.bits() == "32" &&
       (words.name_a_register_of(system_v_abi) || words.have_any({"bits 64", "pushq", "movabs"}))) {
-    return " It uses 64-bit registers, and programs are 32-bit unless you add -m64.";
+    return std::string(word_size_cure);
   }
   if (toolchain.bits() == "64" && (words.name_a_register_of(cdecl_abi, "push ") ||
                                    words.have_any({"pushl", "pusha", "pushad", "bits 32"}))) {
@@ -170,7 +173,7 @@ std::string cure_for_source(const Input& source, const Toolchain& toolchain) {
   }
   if (toolchain.bits() == "32" &&
       mentions(output, {"bad register name `%r", "only available in 64-bit"})) {
-    return " It uses 64-bit registers, and programs are 32-bit unless you add -m64.";
+    return std::string(word_size_cure);
   }
   return "";
 }

@@ -5,6 +5,7 @@
 #include "tools/commands/demos.h"
 #include "tools/commands/place.h"
 #include "tools/commands/rebuilder.h"
+#include "tools/machine/arguments.h"
 #include "tools/machine/kernel_link.h"
 #include "tools/support/files.h"
 #include "tools/terminal/relay.h"
@@ -26,12 +27,6 @@ bool has_desktop() {
     return value != nullptr && *value != '\0';
   };
   return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
-}
-
-std::string ended_by_zeros(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text += word + '\0';
-  return text;
 }
 
 // For the list that l shows. The kernel holds the rest, and the program may be one of these.

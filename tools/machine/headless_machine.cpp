@@ -1,6 +1,7 @@
 #include "tools/machine/headless_machine.h"
 
 #include <atomic>
+#include "tools/machine/arguments.h"
 
 namespace framewalk {
 namespace {
@@ -45,9 +46,7 @@ const Recording& HeadlessMachine::load(uint32_t module, const Program& program,
                                        const std::vector<std::string>& arguments) {
   mailbox_->module = module;
   mailbox_->pause = Pause::reached;
-  std::string joined;
-  for (const std::string& argument : arguments) joined += argument + '\0';
-  if (mailbox_->set_text(joined)) {
+  if (mailbox_->set_text(ended_by_zeros(arguments))) {
     ask(Mailbox::Request::load);
   } else {
     mailbox_->refusal = arguments_are_too_long();
