@@ -7,25 +7,15 @@
 
 namespace framewalk {
 
+// Those that the kernel tells apart (Intel SDM volume 3, table 6-1 has all the exceptions).
 enum class Vector : uint32_t {
-  divide_error = 0,
   debug = 1,
   nmi = 2,
   breakpoint = 3,
   overflow = 4,
-  bound_range = 5,
-  invalid_opcode = 6,
-  no_x87 = 7,
   double_fault = 8,
-  invalid_task = 10,
-  segment_not_present = 11,
-  stack_fault = 12,
   general_protection = 13,
   page_fault = 14,
-  x87_error = 16,
-  alignment_check = 17,
-  machine_check = 18,
-  sse_error = 19,
   pit = 0x20,  // The first of the PIC's sixteen, and the first that is no exception.
   system_call = 0x80,
   apic_timer = 0xF0,

@@ -45,7 +45,7 @@ Sentence of_store(const LastStep& step) {
   return Sentence("{} stored {} in {}.", step.mnemonic(), step.stored_value(), place);
 }
 
-// "EAX is now 5", for each register that changed.
+// "EAX to 5 and EDX to 0": each register that changed.
 Phrase changes(const LastStep& step) {
   Phrase text;
   for (const Register name : step.run.state().last.changed_since) {

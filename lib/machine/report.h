@@ -42,11 +42,11 @@ struct MachineReport {
   using Fact = Text<68>;  // One line in words, which fits beside its label in 80 columns.
 
   Fact firmware;   // "BIOS, loaded by GRUB 2.06"
-  Fact processor;  // "QEMU Virtual CPU version 2.5+, with long mode"
-  Fact memory;     // "255 MiB, of which framewalk can use 254 MiB"
+  Fact processor;  // "QEMU Virtual CPU version 2.5+, 64-bit"
+  Fact memory;     // "256 MiB; the kernel uses only what lies below 896 MiB"
   Fact display;    // "VGA text 80x25, serial"
-  Fact keyboards;  // "PS/2, serial, 1 on USB"
-  Fact clock;      // "local APIC timer, 62500 kHz by the ACPI PM timer"
+  Fact keyboards;  // "PS/2, serial, USB: 1 keyboard"
+  Fact clock;      // "local APIC timer, by the ACPI timer: 62500 kHz"
   Fact options;    // The boot options as given, and the first that was not understood.
 
   uint32_t gdt_base = 0;

@@ -9,32 +9,21 @@
 namespace framewalk {
 
 namespace glyph {
-constexpr Glyph horizontal = 0xC4;         // ─
-constexpr Glyph vertical = 0xB3;           // │
-constexpr Glyph top_left = 0xDA;           // ┌
-constexpr Glyph top_right = 0xBF;          // ┐
-constexpr Glyph bottom_left = 0xC0;        // └
-constexpr Glyph bottom_right = 0xD9;       // ┘
-constexpr Glyph left_tee = 0xC3;           // ├
-constexpr Glyph right_tee = 0xB4;          // ┤
-constexpr Glyph top_tee = 0xC2;            // ┬
-constexpr Glyph bottom_tee = 0xC1;         // ┴
-constexpr Glyph cross = 0xC5;              // ┼
-constexpr Glyph double_horizontal = 0xCD;  // ═
-constexpr Glyph double_vertical = 0xBA;    // ║
-constexpr Glyph pointer_right = 0x10;      // ►
-constexpr Glyph pointer_left = 0x11;       // ◄
-constexpr Glyph pointer_up = 0x1E;         // ▲
-constexpr Glyph pointer_down = 0x1F;       // ▼
-constexpr Glyph arrow_up = 0x18;           // ↑
-constexpr Glyph arrow_down = 0x19;         // ↓
-constexpr Glyph arrow_right = 0x1A;        // →
-constexpr Glyph arrow_left = 0x1B;         // ←
-constexpr Glyph bullet = 0x07;             // •
-constexpr Glyph middle_dot = 0xFA;         // ·
-constexpr Glyph light_shade = 0xB0;        // ░
-constexpr Glyph full_block = 0xDB;         // █
-constexpr Glyph unknown = 0xFE;            // ■ stands for whatever the code page lacks.
+constexpr Glyph horizontal = 0xC4;     // ─
+constexpr Glyph vertical = 0xB3;       // │
+constexpr Glyph top_left = 0xDA;       // ┌
+constexpr Glyph top_right = 0xBF;      // ┐
+constexpr Glyph bottom_left = 0xC0;    // └
+constexpr Glyph bottom_right = 0xD9;   // ┘
+constexpr Glyph left_tee = 0xC3;       // ├
+constexpr Glyph right_tee = 0xB4;      // ┤
+constexpr Glyph top_tee = 0xC2;        // ┬
+constexpr Glyph bottom_tee = 0xC1;     // ┴
+constexpr Glyph pointer_right = 0x10;  // ►
+constexpr Glyph pointer_up = 0x1E;     // ▲
+constexpr Glyph pointer_down = 0x1F;   // ▼
+constexpr Glyph bullet = 0x07;         // •
+constexpr Glyph unknown = 0xFE;        // ■ stands for whatever the code page lacks.
 }  // namespace glyph
 
 // Always a printable character, one column wide, so it is safe to send to a terminal.
