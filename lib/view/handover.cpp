@@ -1,7 +1,6 @@
 #include "lib/view/handover.h"
 
 #include "lib/frames/frame.h"
-#include "lib/view/palette.h"
 
 namespace framewalk {
 namespace {
@@ -148,11 +147,6 @@ Handover result_of(const Program& program, FunctionId callee, SiteId after_call)
   return handover;
 }
 
-// A float leaves the upper half of a double's bytes clear, as no double of any use does.
-Real real_in(const FloatRegisters::Row& xmm) {
-  return {Bytes(xmm).first(load<uint64_t>(xmm.data()) >> 32 == 0 ? sizeof(float) : eightbyte)};
-}
-
 }  // namespace
 
 Text<12> Handover::role_of(const Abi& abi, Register which) const {
@@ -183,15 +177,6 @@ Handover handover_at(const Run& run) {
   const bool has_returned = state.call.resumed == state.steps && next > 0 &&
                             program.instruction(next - 1).kind == InstructionKind::call;
   return has_returned ? result_of(program, program.sites()[next - 1].target, next) : Handover{};
-}
-
-void write_passed_reals(Pen& pen, const Run& run, const Handover& handover) {
-  if (handover.reals == 0) return;
-  Text<400> text("{} ", handover.kind == Handover::Kind::result ? "result" : "arguments");
-  for (uint32_t index = 0; index < handover.reals; index++) {
-    text.add(" XMM{} {} ", index, real_in(run.state().floats.xmm[index]));
-  }
-  pen.paragraph(text, ink::passed);
 }
 
 }  // namespace framewalk

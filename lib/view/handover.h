@@ -2,7 +2,6 @@
 #pragma once
 
 #include "lib/run/run.h"
-#include "lib/view/pen.h"
 
 namespace framewalk {
 
@@ -19,8 +18,5 @@ struct Handover {
 
 // By the callee's types where they are known, and else by what its caller sets or uses.
 Handover handover_at(const Run& run);
-
-// One row for the XMM registers, if any are being passed.
-void write_passed_reals(Pen& pen, const Run& run, const Handover& handover);
 
 }  // namespace framewalk

@@ -46,9 +46,7 @@ void write_entries(Pen& pen, const Scene& scene, size_t count) {
   for (size_t index = 0; index < count; index++) {
     if (const std::string_view own = chapter_of(scene.catalogue.entries()[index]); own != chapter) {
       chapter = own;
-      pen.write(Text<120>("{} ", chapter), ink::attention);
-      pen.fill_row(glyph::horizontal, ink::border);
-      pen.next_row();
+      write_heading(pen, chapter);
     }
     write_entry(pen, scene, index);
   }

@@ -20,6 +20,12 @@ void write_compiler_errors(Pen& pen, std::string_view errors);
 // Shows the output up to `scroll` rows before its end. Returns the scroll that it could use.
 int draw_output(Grid& grid, Rect area, const Run& run, int scroll);
 
+inline void write_heading(Pen& pen, std::string_view heading) {
+  pen.write(Text<200>("{} ", heading), ink::attention);
+  pen.fill_row(glyph::horizontal, ink::border);
+  pen.next_row();
+}
+
 // Shows as much of `write(pen)` as fits, and marks beside it where there is more. Returns the
 // scroll that it could use.
 template <typename Write>

@@ -9,12 +9,6 @@ constexpr uint32_t most_frames_listed = 8;
 constexpr uint32_t most_frames_searched = 64;
 constexpr int indent = 2;
 
-void write_heading(Pen& pen, std::string_view heading) {
-  pen.write(Text<200>("{} ", heading), ink::attention);
-  pen.fill_row(glyph::horizontal, ink::border);
-  pen.next_row();
-}
-
 void write_row(Pen& pen, std::string_view place, std::string_view text, Attribute ink) {
   pen.pad_to(indent);
   pen.write(Text<24>("{}  ", place), ink::label);
