@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lib/run/memory.h"
-#include "lib/variables/piece.h"
+#include "lib/variables/containers.h"
 #include "lib/variables/targets.h"
 
 namespace framewalk {
@@ -30,6 +30,7 @@ class Printer {
 
  private:
   void aggregate(const Piece& piece, uint32_t nesting);
+  void elements(const Contents& contents, uint32_t nesting);
   void real(const Piece& piece);
   void integer(const Piece& piece, Word number);
   void pointer(const Piece& piece, Address address);
@@ -46,6 +47,10 @@ void Printer::value(const Piece& piece, uint32_t nesting) {
   if (!is_set(piece.memory())) return text_.append('?');
   if (is_text(program_, piece) && !piece.memory().empty()) {
     return append_string(text_, run_, piece.memory());
+  }
+  if (const std::optional<Contents> contents = contents_of(run_, piece)) {
+    return contents->element == nullptr ? append_string(text_, run_, contents->memory)
+                                        : elements(*contents, nesting);
   }
   if (piece.has_parts()) return aggregate(piece, nesting);
   if (piece.type->kind == TypeKind::real) return real(piece);
@@ -69,6 +74,15 @@ void Printer::aggregate(const Piece& piece, uint32_t nesting) {
   }
   if (shown < count) text_.append(shown > 0 ? ", ..." : "...");
   text_.append('}');
+}
+
+// They are on the heap, where it says nothing that they were written before this call began.
+void Printer::elements(const Contents& contents, uint32_t nesting) {
+  const Holder heap{nullptr, {PlaceKind::memory, contents.memory.low}, contents.memory.size()};
+  Type array{};
+  array.kind = TypeKind::array;
+  array.element = static_cast<TypeId>(contents.element - program_.types().data());
+  Printer(text_, run_, std::nullopt).aggregate({&heap, &array, 0, heap.size}, nesting);
 }
 
 void Printer::real(const Piece& piece) {

@@ -113,5 +113,23 @@ int main(void) {
   EXPECT_EQ(shown(traced, "stale"), "stale = into dead stack");
 }
 
+TEST(Values, AStringAndAVectorShowWhatTheyHold) {
+  LinuxRun traced("held.cpp", R"(#include <string>
+#include <vector>
+int main() {
+  std::string brief = "Bob", longer = "too long to lie inside";
+  std::vector<int> none, some = {3, 1, 2};
+  std::vector<std::string> words = {"a", "b"};
+  std::string later = brief;
+})");
+  traced.run_to("held.cpp:7");
+  EXPECT_EQ(shown(traced, "brief"), R"(brief = "Bob")");
+  EXPECT_EQ(shown(traced, "longer"), R"(longer = "too long to lie inside")");
+  EXPECT_EQ(shown(traced, "none"), "none = {}");
+  EXPECT_EQ(shown(traced, "some"), "some = {3, 1, 2}");
+  EXPECT_EQ(shown(traced, "words"), R"(words = {"a", "b"})");
+  EXPECT_EQ(shown(traced, "later"), "later: not set yet");
+}
+
 }  // namespace
 }  // namespace framewalk
