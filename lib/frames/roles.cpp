@@ -165,8 +165,12 @@ bool as_argument(const Case& at) {
   if (const std::optional<Holder> parameter =
           parameter_at(program, argument->callee, slot.address - argument->offset, slot.address)) {
     slot.name.append(program.text(parameter->variable->name));
-    slot.label.append(' ');
-    append_parts(slot.label.writer(), at.run, *parameter, slot.range(), std::nullopt);
+    if (parameter->variable->by_address != 0) {
+      slot.label.add(": address of {}", slot.name);
+    } else {
+      slot.label.append(' ');
+      append_parts(slot.label.writer(), at.run, *parameter, slot.range(), std::nullopt);
+    }
   } else if (index == 0 && takes_result_pointer(program, argument->callee)) {
     slot.label.append(": result goes here");
   } else if (callee == "main" && index < main_arguments.size()) {

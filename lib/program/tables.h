@@ -135,7 +135,8 @@ struct Variable {
   TypeId type = no_row;
   Rows locations;  // The first that applies holds. Where none does, it is out of scope.
   VariableKind kind = VariableKind::local;
-  std::array<uint8_t, 3> padding{};
+  uint8_t by_address = 0;  // If 1, a C++ object that the caller copies, passing the copy's address.
+  uint16_t padding = 0;
 };
 static_assert(sizeof(Variable) == 24);
 

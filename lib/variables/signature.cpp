@@ -7,12 +7,16 @@ uint32_t declared_size(const Program& program, const Variable& variable) {
   return variable.type == no_row ? 0 : program.types()[variable.type].size;
 }
 
+uint32_t passed_size(const Program& program, const Variable& parameter) {
+  return parameter.by_address != 0 ? program.abi().word_size : declared_size(program, parameter);
+}
+
 // What the parameters would take if all of them were on the stack.
 uint32_t declared_bytes(const Program& program, const Function& function) {
   uint32_t bytes = 0;
   for (const Variable& variable : program.variables_of(function)) {
     if (variable.kind != VariableKind::parameter) break;
-    bytes += align_up(declared_size(program, variable), program.abi().word_size);
+    bytes += align_up(passed_size(program, variable), program.abi().word_size);
   }
   return bytes;
 }
@@ -40,7 +44,7 @@ std::optional<Holder> parameter_at(const Program& program, FunctionId callee, Ad
 
   for (const Variable& variable : program.variables_of(function)) {
     if (variable.kind != VariableKind::parameter) break;
-    const uint32_t size = declared_size(program, variable);
+    const uint32_t size = passed_size(program, variable);
     std::optional<int64_t> offset = described_offset(program, variable);
     if (!offset && in_order) offset = next;
     next += align_up(size, word_size);

@@ -106,7 +106,8 @@ Handover arguments_of(const Run& run, SiteId call, FunctionId callee) {
   Handover handover{Handover::Kind::arguments, has_hidden_pointer(program, *function) ? 1U : 0U};
   for (const Variable& variable : program.variables_of(*function)) {
     if (variable.kind != VariableKind::parameter) break;
-    const Handover needed = registers_for(program, variable.type);
+    const Handover needed = variable.by_address != 0 ? Handover{Handover::Kind::arguments, 1}
+                                                     : registers_for(program, variable.type);
     if (handover.integers + needed.integers <= run.abi().arguments.size() &&
         handover.reals + needed.reals <= run.abi().xmm_arguments) {
       handover.integers += needed.integers;

@@ -80,15 +80,20 @@ class ArgumentLayout {
                 ? RegisterCount{static_cast<uint32_t>(abi_.arguments.size()), abi_.xmm_arguments}
                 : RegisterCount{registers_received(analysis, function), 0};
     if (function.result != no_row && is_returned_in_memory(tables_.types[function.result])) {
-      add(pointer(), {});
+      add(pointer(), Location());
     }
   }
 
   uint32_t bytes() const { return bytes_; }
 
   // Where DWARF knows the argument's place on entry, that outranks the convention.
-  void add(const Type& declared, const Location& on_entry) {
-    const Type type = on_entry.indirect != 0 ? pointer() : declared;
+  void add(const Variable& parameter, const Location& on_entry) {
+    const bool is_address = parameter.by_address != 0 || on_entry.indirect != 0;
+    add(is_address ? pointer() : tables_.types[parameter.type], on_entry);
+  }
+
+ private:
+  void add(const Type& type, const Location& on_entry) {
     const bool is_on_stack = on_entry.kind == LocationKind::frame && on_entry.offset >= 0;
     if (is_on_stack) {
       bytes_ = std::max(bytes_, static_cast<uint32_t>(on_entry.offset));
@@ -101,7 +106,6 @@ class ArgumentLayout {
     bytes_ += align_up(type.size, abi_.word_size);
   }
 
- private:
   bool has_register_arguments() const { return !abi_.arguments.empty(); }
   Type pointer() const {
     return {.name = {}, .size = abi_.word_size, .members = {}, .kind = TypeKind::pointer};
@@ -150,7 +154,7 @@ std::optional<uint32_t> count_argument_bytes(const Analysis& analysis, const Fun
         (on_entry.kind == LocationKind::nowhere || on_entry.kind == LocationKind::constant)) {
       return std::nullopt;
     }
-    layout.add(tables.types[variable.type], on_entry);
+    layout.add(variable, on_entry);
   }
   return layout.bytes();
 }

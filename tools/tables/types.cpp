@@ -107,6 +107,11 @@ Type array_type(TablesDraft& tables, TypeId element, std::optional<uint32_t> len
           .kind = TypeKind::array};
 }
 
+bool has_pass_by_reference_mark(std::optional<Die> type) {
+  while (type && is_alias(*type)) type = type->type();
+  return type && type->number(DW_AT_calling_convention) == DW_CC_pass_by_reference;
+}
+
 TypeId TypeReader::read(const std::optional<Die>& type, const FrameRules* frame) {
   frame_ = frame;
   const TypeId id = id_of(type);

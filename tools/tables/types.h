@@ -33,4 +33,7 @@ class TypeReader {
 TypeId add_scalar_type(TablesDraft& tables, std::string_view name, TypeKind kind, uint32_t size);
 Type array_type(TablesDraft& tables, TypeId element, std::optional<uint32_t> length);
 
+// Whether Clang says that a value of this class is passed as the address of a copy.
+bool has_pass_by_reference_mark(std::optional<Die> type);
+
 }  // namespace framewalk

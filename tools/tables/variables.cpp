@@ -51,6 +51,18 @@ bool is_variadic(const Die& function) {
   return std::ranges::count(children, DW_TAG_unspecified_parameters, &Die::tag) > 0;
 }
 
+// Itanium C++ ABI, 3.1.2.3. GCC does not mark such a class, but it describes the parameter as lying
+// where a stack slot points or, on entry, a register.
+bool is_passed_by_address(const Die& parameter, const Locations& locations, Address entry) {
+  return has_pass_by_reference_mark(parameter.type()) ||
+         std::ranges::any_of(locations, [&](const Location& location) {
+           const bool follows_register = location.kind == LocationKind::relative &&
+                                         location.base != Register::sp &&
+                                         location.base != Register::bp;
+           return location.code.contains(entry) && (location.indirect != 0 || follows_register);
+         });
+}
+
 class VariableReader {
  public:
   explicit VariableReader(const Analysis& analysis)
@@ -91,8 +103,12 @@ class VariableReader {
   void add(const Die& die, VariableKind kind, const Ranges& scope, const FrameRules& frame) {
     const TypeId type = types_.read(die.type(), &frame);
     if (type == no_row) return;
-    found_.push_back({tables_.add_string(die.name()), type,
-                      add_rows(tables_.locations, locations_of(die, scope, frame)), kind});
+    const Locations locations = locations_of(die, scope, frame);
+    const bool by_address = kind == VariableKind::parameter &&
+                            tables_.types[type].kind == TypeKind::record &&
+                            is_passed_by_address(die, locations, scope.front().low);
+    found_.push_back({tables_.add_string(die.name()), type, add_rows(tables_.locations, locations),
+                      kind, static_cast<uint8_t>(by_address)});
   }
 
   // The parameters of an inlined call are locals of the function that it is inlined in.

@@ -248,5 +248,18 @@ TEST(Slot, ThereIsNoneOutsideTheStack) {
   EXPECT_FALSE(slot_at(traced.run(), traced.run().state().layout.stack.high));
 }
 
+TEST(Slot, AnObjectWithADestructorIsPassedAsTheAddressOfACopy) {
+  for (const char* compiler : {"gcc", "clang"}) {
+    LinuxRun traced("object.cpp", R"(struct Box { int items[4]; ~Box() {} };
+Box grow(Box box, int by) { box.items[0] += by; return box; }
+int main() { return grow(Box{}, 7).items[0]; })",
+                    {.compiler = compiler});
+    traced.run_to("grow");
+    EXPECT_THAT(labels(traced), IsSupersetOf({"argument: result goes here",
+                                              "argument: address of box", "argument by = 7"}))
+        << compiler;
+  }
+}
+
 }  // namespace
 }  // namespace framewalk
