@@ -20,12 +20,24 @@ bool names(std::string_view name, std::string_view wanted, char separator) {
          (name.size() == wanted.size() || name[name.size() - wanted.size() - 1] == separator);
 }
 
+// "biggest" for "biggest<int>".
+std::string_view without_template_arguments(std::string_view name) {
+  int open = 0;
+  for (size_t at = name.size(); name.ends_with('>') && at-- > 0;) {
+    open += static_cast<int>(name[at] == '>') - static_cast<int>(name[at] == '<');
+    if (open == 0) return {name.data(), at};
+  }
+  return name;
+}
+
 // A function of the user's hides those of the library that have the same name.
 Result function_named(const Program& program, std::string_view name) {
   for (const bool own : {true, false}) {
     Where where;
     for (const Function& function : program.functions()) {
-      if (function.is(FunctionTrait::own) == own && names(program.text(function.name), name, ':')) {
+      const std::string_view full = program.text(function.name);
+      if (function.is(FunctionTrait::own) == own &&
+          (names(full, name, ':') || names(without_template_arguments(full), name, ':'))) {
         where.add(own ? function.body : function.code.low);
       }
     }

@@ -83,5 +83,15 @@ TEST(Where, ABlankLineStandsForTheNextAndANumberForAStep) {
   EXPECT_THAT(parse("down.c:99").error().view(), HasSubstr("99"));
 }
 
+TEST(Goal, ATemplateIsFoundWithOrWithoutItsArguments) {
+  LinuxRun traced("same.cpp", R"(template <class T> T same(T n) { return n; }
+int main() { return same(1) + same(2L) + same(3L); })");
+  traced.run_to("same<long>");
+  EXPECT_EQ(n_of(traced.run()), 2);
+  traced.step();
+  traced.run_to("same");
+  EXPECT_EQ(n_of(traced.run()), 3);
+}
+
 }  // namespace
 }  // namespace framewalk
