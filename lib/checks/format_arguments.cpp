@@ -1,8 +1,10 @@
 // missing-argument and vector-count-unset: a format asks for more than its caller has passed.
+// Also dead-stack-read, for a string to be printed that lies in a frame that has ended.
 
 #include "lib/checks/checks.h"
 #include "lib/checks/format_string.h"
 #include "lib/checks/reporting.h"
+#include "lib/frames/stacks.h"
 
 namespace framewalk {
 namespace {
@@ -98,6 +100,30 @@ bool report_if_missing(Run& run, const Step& step, const ArgumentPlace& place,
   return true;
 }
 
+Word word_passed_in(const Run& run, const ArgumentPlace& place) {
+  return place.memory.empty() ? run.registers()[place.holder]
+                              : read_word(run, place.memory.low).value_or(0);
+}
+
+// By the time that the library reads it, it lies in the library's own frames and is dead no more.
+void check_printed_string(Run& run, const Step& step, const ArgumentPlace& place) {
+  const Address string = word_passed_in(run, place);
+  if (!run.state().layout.stack.contains(string) || stack_holding(run, string) ||
+      !is_news(run, FindingKind::dead_stack_read, step.site)) {
+    return;
+  }
+  Finding finding = begin_finding(run, FindingKind::dead_stack_read, Severity::warning, step.site);
+  finding.marked_memory = {string, string + 1};
+  finding.message.add(
+      "The string that {} is given lies below {}, where the stack is dead: this very call may "
+      "overwrite it.",
+      function_name_at(run, step.after.ip), run.abi().sp_name());
+  finding.cure.add(
+      "A local array ends when its function returns. Let the caller own the array, or make it "
+      "static.");
+  report(run, finding);
+}
+
 void check_vector_count(Run& run, const Step& step, uint32_t needed) {
   const Word count = truncate(step.before[Register::ax], 1);
   const bool is_set = run.state().checks.story_of(Register::ax).set_at != no_row;
@@ -133,17 +159,18 @@ Text<256> read_format(const Run& run, Address address) {
 void check_format_arguments(Run& run, const Step& step) {
   const Program& program = run.program();
   const FunctionId target = program.sites()[step.site].target;
-  const std::optional<FormatFunction> function = format_function(
-      program.function_name(target != no_row ? target : program.function_at(step.after.ip)));
+  const std::string_view name =
+      program.function_name(target != no_row ? target : program.function_at(step.after.ip));
+  // Compilers turn printf("%s\n", text) into this.
+  if (name == "puts") return check_printed_string(run, step, ArgumentPlaces(run).take_word());
+  const std::optional<FormatFunction> function = format_function(name);
   if (!function || excess_over(step.before.sp(), run.abi().word_size) != 0) return;
 
   ArgumentPlaces places(run);
   for (uint32_t index = 0; index < function->format_index; index++) places.take_word();
   const ArgumentPlace place = places.take_word();
   if (report_if_missing(run, step, place, "its format")) return;
-  const Text<256> format =
-      read_format(run, place.memory.empty() ? step.before[place.holder]
-                                            : read_word(run, place.memory.low).value_or(0));
+  const Text<256> format = read_format(run, word_passed_in(run, place));
 
   std::string_view rest = format;
   while (const auto conversion = next_conversion(rest, function->style, run.abi())) {
@@ -153,6 +180,9 @@ void check_format_arguments(Run& run, const Step& step) {
     if (conversion->size == 0) continue;
     const ArgumentPlace value = places.take(conversion->size, conversion->is_real);
     if (report_if_missing(run, step, value, conversion->text)) return;
+    if (function->style == FormatStyle::print && conversion->text.ends_with('s')) {
+      check_printed_string(run, step, value);
+    }
   }
   check_vector_count(run, step, places.vectors());
 }

@@ -26,7 +26,8 @@ Field field_of_finding(const Run& run, uint32_t index, size_t offset) {
 // From the library function that own code called, if any, out to the first frame of own code.
 void add_frames(const Run& run, Finding& finding) {
   const uint32_t own = innermost_own_frame(run).depth;
-  const uint32_t innermost = std::min(own + 1, run.state().depth);
+  const bool in_library = own < run.state().depth && frame_at(run, own + 1).function != no_row;
+  const uint32_t innermost = in_library ? own + 1 : own;
   finding.frame_count = innermost - std::min(own, outermost_own_frame(run).depth) + 1;
   for (uint32_t index = 0; index < finding.frame_count && index < finding.frames.size(); index++) {
     const Frame frame = frame_at(run, innermost - index);

@@ -140,5 +140,11 @@ TEST(FormatString, KnowsTheFunctionsInEachSpelling) {
   EXPECT_FALSE(format_function("my_printf"));
 }
 
+TEST(Findings, ACallToNowhereAddsNoFrameToTheChain) {
+  const Checked checked = check_marked(
+      "wild.asm", "global _start\n_start: mov eax, 0x50000000\ncall eax ; expect: bad-access\n");
+  EXPECT_EQ(checked.alarms.at(0).frame_count, 1);
+}
+
 }  // namespace
 }  // namespace framewalk

@@ -204,6 +204,21 @@ keeper: mov qword [rsp-8], 5
   EXPECT_THAT(checked.words(1), HasSubstr("The call has overwritten it"));
 }
 
+TEST(StackReads, IncludePrintingTheArrayOfAFunctionThatHasReturned) {
+  for (const BuildOptions& options : {BuildOptions{}, as_64_bits}) {
+    check_marked("name.c", R"(#include <stdio.h>
+char *name(void) { char text[8] = "Ann", *first = text; return first; }
+int main(void) {
+  char mine[8] = "Bob", *stale = name();
+  printf("%s %p\n", mine, stale);
+  puts(mine);
+  printf("%d %.3s\n", 1, stale);  // expect: dead-stack-read
+  puts(stale);                    // expect: dead-stack-read
+})",
+                 options);
+  }
+}
+
 TEST(StackReads, KnowEachByteOfAVariableAndEachCall) {
   for (const BuildOptions& options : {BuildOptions{}, as_64_bits}) {
     const Checked checked = check_marked("unset.cpp", R"(
