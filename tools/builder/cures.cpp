@@ -81,6 +81,11 @@ std::string cure_for_assembly(const Input& source, const Toolchain& toolchain) {
            " `section .text`, `f PROC` is `f:`, `dword ptr [x]` is `dword [x]`, and `offset x` is "
            "`x`.";
   }
+  if (words.have_any({"msvcrt.dll", "kernel32.dll"})) {
+    return " It is written for Windows, and framewalk runs Linux programs. Drop the `import` lines,"
+           " use `section .text`, `section .data` and `main`, and write `call exit` for"
+           " `call [exit]`.";
+  }
   if (is_nasm && words.have_any({".globl", ".global", "%eax", "%esp", "%rax", "%rsp"})) {
     return " It is written for the GNU assembler, and .asm means NASM. Rename it to end in .s.";
   }

@@ -179,6 +179,7 @@ TEST_F(BuildInputs, GetTheCureForEachUsualMistake) {
       {"a.asm", "org 100h\nmov ah, 9\nint 21h\n", "16-bit code for DOS"},
       {"a.asm", "global main\nmain: mov ah, 4Ch\nint 21h\n", "16-bit code for DOS"},
       {"a.asm", ".386\n.model flat\n.code\nmain PROC\nret\nmain ENDP\nEND\n", "MASM"},
+      {"a.asm", "extern exit\nimport exit msvcrt.dll\n", "written for Windows"},
       {"a.asm", ".globl main\nmain: movl $1, %eax\n", "Rename it to end in .s"},
       {"a.s", "section .text\nglobal main\n", "Rename it to end in .asm"},
       {"a.asm", "%include \"io.inc\"\n", "with -I"},
