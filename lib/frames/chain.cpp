@@ -18,7 +18,9 @@ Text<160> why_missing(const Run& run, const Frame& frame, Address pointer) {
   const Program& program = run.program();
   const std::string_view bp = run.abi().bp_name();
   const std::string_view name = program.function_name(frame.function);
-  const std::string_view caller = program.function_name(frame_at(run, frame.depth - 1).function);
+  const FunctionId outer = frame_at(run, frame.depth - 1).function;
+  const std::string_view caller =
+      outer == frame.function ? "the call that made this one" : program.function_name(outer);
   const Call& call = frame.call;
 
   if (!call.is(CallTrait::framed)) {
@@ -40,6 +42,18 @@ Text<160> why_missing(const Run& run, const Frame& frame, Address pointer) {
   return Text<160>("The saved {} that should lead to {} has been changed.", bp, name);
 }
 
+// The library keeps no chain, so the EBP that own code gets from it is no link, and no mistake.
+// Own code has saved that `pointer` in the `last` link or, if there is none, may still hold it.
+bool is_left_by_library(const Run& run, const Link& last, Address pointer) {
+  if (last.address != 0) {
+    return run.program().site_at(last.return_address) == no_row &&
+           cell_at(run, last.address).purpose == Purpose::save;
+  }
+  const Frame outermost = outermost_own_frame(run);
+  return outermost.own() && outermost.depth > 0 &&
+         register_in(run, frame_at(run, outermost.depth - 1), Register::bp) == pointer;
+}
+
 }  // namespace
 
 Chain::Chain(const Run& run, uint32_t depth_limit)
@@ -54,6 +68,10 @@ bool Chain::Memory::read_word(uint64_t address, uint64_t& word) const {
 void Chain::append_end(TextWriter text) const {
   const Abi& abi = memory_.run.abi();
   const Hex pointer = abi.hex(walker_.frame_pointer());
+  if (end() != ChainEnd::root && end() != ChainEnd::depth_limit &&
+      is_left_by_library(memory_.run, link(), walker_.frame_pointer())) {
+    return text.add("ends at {}, the library's {}", Hex{walker_.frame_pointer()}, abi.bp_name());
+  }
   switch (end()) {
     case ChainEnd::root: return text.add("ends at a null {}", abi.bp_name());
     case ChainEnd::misaligned: return text.add("ends: {} is misaligned", pointer);

@@ -38,8 +38,16 @@ void append_site(TextWriter text, const Program& program, SiteId site, Address a
   if (function == no_row) return text.append(program.abi().hex(address));
   text.append(program.function_name(function));
   if (site == no_row) return;
-  if (const uint32_t line = program.sites()[site].line; line != 0) return text.add(":{}", line);
-  text.add("+{}", address - program.functions()[function].code.low);
+  const Site& here = program.sites()[site];
+  const Function& whole = program.functions()[here.function];
+  if (here.line == 0) return text.add("+{}", address - whole.code.low);
+  // A macro or an inlined function brings lines from another file.
+  if (here.file != no_row && here.file != program.sites()[whole.sites.first].file) {
+    std::string_view file = program.text(program.files()[here.file].name);
+    file.remove_prefix(file.rfind('/') + 1);
+    text.add(" at {}", file);
+  }
+  text.add(":{}", here.line);
 }
 
 // Where a call keeps its caller's value of `name`: among the first things that it pushed.

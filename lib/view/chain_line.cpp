@@ -1,22 +1,9 @@
 // The calls that were seen to happen, and those that the chain of saved frame pointers tells of.
 #include "lib/frames/chain.h"
-#include "lib/run/memory.h"
 #include "lib/view/name_trail.h"
 #include "lib/view/panes.h"
 
 namespace framewalk {
-
-namespace {
-
-// The library keeps no chain, so what main saves for it is no link, and no mistake either.
-bool ends_in_library(const Run& run, const Chain& chain) {
-  const Link& last = chain.link();
-  return chain.end() != ChainEnd::root && chain.end() != ChainEnd::depth_limit &&
-         last.address != 0 && run.program().site_at(last.return_address) == no_row &&
-         cell_at(run, last.address).purpose == Purpose::save;
-}
-
-}  // namespace
 
 void write_observed_calls(Pen& pen, const Run& run) {
   pen.write(" calls  ", ink::label);
@@ -33,11 +20,7 @@ void write_chain(Pen& pen, const Run& run) {
   if (chain.end() == ChainEnd::depth_limit) trail.break_off();
 
   Text<100> ending("   (");
-  if (ends_in_library(run, chain)) {
-    ending.add("ends at {}, the library's {}", Hex{chain.link().saved}, run.abi().bp_name());
-  } else {
-    chain.append_end(ending.writer());
-  }
+  chain.append_end(ending.writer());
   ending.append(')');
   constexpr std::string_view label = "chain  ";
   pen.write(label, ink::label);

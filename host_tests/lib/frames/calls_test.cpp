@@ -158,6 +158,43 @@ TEST(Chain, LinksHoldTheObservedReturnAddressesAndEndAtTheRoot) {
   EXPECT_EQ(end.view(), "ends at a null EBP");
 }
 
+std::string end_of_chain(const Run& run) {
+  Chain chain(run);
+  while (chain.next()) continue;
+  Text<80> end;
+  chain.append_end(end.writer());
+  return std::string(end);
+}
+
+TEST(Chain, BlamesTheLibraryForItsEndOnlyWhileTheSavedEbpIsTheLibrarys) {
+  LinuxRun traced("libc.asm", R"(global main
+extern puts
+main:   enter 0, 0
+        mov dword [ebp], 5
+        call puts)");
+  EXPECT_THAT(end_of_chain(traced.run()), testing::EndsWith(", the library's EBP"));
+  traced.step();
+  EXPECT_THAT(end_of_chain(traced.run()), testing::EndsWith(", the library's EBP"));
+  traced.step();
+  EXPECT_EQ(end_of_chain(traced.run()), "ends: 00000005 is misaligned");
+}
+
+TEST(Frame, ALineOfAnotherFileIsToldWithThatFile) {
+  LinuxRun traced("home.c", R"(int leaf(void) { return 0; }
+int main(void) {
+  leaf();
+#line 9 "macros.h"
+  return leaf();
+})");
+  for (const char* expected : {"main:3", "main at macros.h:9"}) {
+    traced.run_to("leaf");
+    Text<80> place;
+    append_return_place(place.writer(), traced.program(), traced.run().state().call.return_address);
+    EXPECT_EQ(place.view(), expected);
+    traced.step();
+  }
+}
+
 TEST(Frame, AnOuterFramesRegisterIsReadFromWhereItsCalleeSavedIt) {
   LinuxRun traced("saved.asm", R"(global main
 inner:  push ebx
