@@ -72,6 +72,11 @@ void explain_leftover(const Run& run, const Call& call, Finding& finding) {
     finding.message.add(": room that was made on the stack was never given back.");
   } else if (push.kind == InstructionKind::push_all) {
     finding.message.add(": the pushad at {} has no popad.", place);
+  } else if (push.source != Register::none && is_ever_popped(run, push.source)) {
+    finding.message.add(
+        ": the {} pushed at {} is still on the stack. Its pop was skipped, or took something that "
+        "was pushed later.",
+        abi.name_of(push.source), place);
   } else if (push.source != Register::none) {
     finding.message.add(": the {} pushed at {} was never popped.", abi.name_of(push.source), place);
   } else {

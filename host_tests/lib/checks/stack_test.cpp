@@ -50,6 +50,18 @@ inner:  ret
   EXPECT_THAT(checked.words(), HasSubstr("4 bytes too low: the value pushed at line 5"));
 }
 
+TEST(WrongReturn, DoesNotSayOfARegisterThatHasAPopThatItHasNone) {
+  const Checked checked = check_marked("under.asm", R"(
+global _start
+_start: call under
+        quit
+under:  push ebp
+        push 5
+        pop ebp
+        ret                     ; expect: stack-unbalanced)");
+  EXPECT_THAT(checked.words(), HasSubstr("took something that was pushed later"));
+}
+
 TEST(WrongReturn, NamesThePushThatHasNoPop) {
   const Checked checked = check_marked("early.asm", R"(
 global _start
