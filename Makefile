@@ -21,6 +21,7 @@ $(V).SILENT:
 LIB_SOURCES := $(call sources,lib,*.cpp)
 
 include mk/setup.mk
+include mk/folders.mk
 include mk/tools.mk
 include mk/demos.mk
 include mk/linux.mk

@@ -10,22 +10,30 @@ NASM := nasm -f elf32 -g -F dwarf -Werror
 
 # The x87 and SSE registers belong to the program under study.
 KERNEL_REGISTERS := -mgeneral-regs-only
-build/kernel/lib/base/real.cpp.o: KERNEL_REGISTERS :=
+build/kernel/lib/base/real.cpp.o: private KERNEL_REGISTERS :=
 
 # Or the compiler would turn the loop in memset into a call to memset.
-build/kernel/kernel/runtime.cpp.o: KERNEL_FLAGS += -fno-tree-loop-distribute-patterns
+build/kernel/kernel/runtime.cpp.o: private KERNEL_FLAGS += -fno-tree-loop-distribute-patterns
 
 # The step path needs every register, and under QEMU a jump through a table is slow.
-build/kernel/kernel/process/process.cpp.o: KERNEL_FLAGS += -fomit-frame-pointer -fno-jump-tables \
-                                                           -mtune=generic
+build/kernel/kernel/process/process.cpp.o: private KERNEL_FLAGS += -fomit-frame-pointer \
+  -fno-jump-tables -mtune=generic
 
 KERNEL_SOURCES := $(filter-out kernel/embedded.asm,$(call sources,boot kernel,*.asm)) \
                   $(call sources,kernel,*.cpp) $(LIB_SOURCES)
 KERNEL_OBJECTS := $(call objects,kernel,$(KERNEL_SOURCES))
 
-build/kernel/%.cpp.o: %.cpp | build/setup/build
+KERNEL_CXX = $(CXX) $(STANDARD) $(WARNINGS) $(KERNEL_FLAGS) $(KERNEL_REGISTERS)
+
+# For a file with other flags, GCC reads the copy of the header instead.
+build/kernel/precompiled.h.gch: kernel/precompiled.h | build/setup/build
 	$(call say,C++)
-	$(CXX) $(STANDARD) $(WARNINGS) $(KERNEL_FLAGS) $(KERNEL_REGISTERS) -MMD -MP -c $< -o $@
+	cp $< $(@D)
+	$(KERNEL_CXX) -x c++-header -c $< -o $@
+
+build/kernel/%.cpp.o: %.cpp build/kernel/precompiled.h.gch
+	$(call say,C++)
+	$(KERNEL_CXX) -fpch-preprocess -include build/kernel/precompiled.h -MMD -MP -c $< -o $@
 
 build/kernel/%.asm.o: %.asm $(call sources,boot kernel,*.inc) | build/setup/build
 	$(call say,NASM)

@@ -7,29 +7,25 @@ CXX_FILES := $(filter-out host_tests/programs/%, \
 SCRIPTS := .ci/run packaging/completion.bash $(call sources,tools host_tests iso packaging,*.sh)
 LINT_SETUP := build/setup/lint build/setup/build build/setup/unit-tests build/setup/bench
 
-# clang-tidy spends nearly all its time in the system's headers, so it is given a folder at a time,
-# as one file. Drivers name their registers alike, so each of those is given alone.
-TIDY_ALONE := $(wildcard kernel/devices/*.cpp)
-TIDY_FOLDERS := $(sort $(dir $(filter-out $(TIDY_ALONE),$(filter %.cpp,$(CXX_FILES)))))
 TIDY_INPUTS := .clang-tidy $(filter %.h,$(CXX_FILES))
 
 TIDY_FLAGS := $(STANDARD)
 build/lint/kernel/%: TIDY_FLAGS += -m32 -ffreestanding
-tidy = clang-tidy --quiet $(1) -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }; touch $@
+TIDY = clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }; touch $@
 
 build/lint/%.cpp.ok: %.cpp $(TIDY_INPUTS) | $(LINT_SETUP)
 	$(call say,TIDY)
-	$(call tidy,$<)
+	$(TIDY)
 
-build/lint/%/folder.ok: $(CXX_FILES) $(TIDY_INPUTS) | $(LINT_SETUP)
+build/lint/%/folder.ok: build/folders/%/all.cpp $(CXX_FILES) $(TIDY_INPUTS) | $(LINT_SETUP)
 	$(call say,TIDY)
-	printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' $(wildcard $*/*.cpp) >$(@D)/all.cpp
-	$(call tidy,$(@D)/all.cpp)
+	$(TIDY)
 
 .PHONY: lint lint-format lint-scripts lint-tidy format
 lint: lint-format lint-scripts lint-tidy ## Check format and run the linters
 
-lint-tidy: $(TIDY_FOLDERS:%=build/lint/%folder.ok) $(TIDY_ALONE:%=build/lint/%.ok)
+lint-tidy: $(patsubst %,build/lint/%/folder.ok,$(call folders,$(filter %.cpp,$(CXX_FILES)))) \
+  $(ALONE:%=build/lint/%.ok)
 
 lint-format: | build/setup/lint
 	clang-format --dry-run --Werror $(CXX_FILES)

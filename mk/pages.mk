@@ -22,8 +22,7 @@ build/page/files.o: tools/export/page_files.asm build/page/replay.js build/page/
 build/host/libtools.a: build/page/files.o
 
 # These run at every step of a replay.
-$(call objects,host,$(wildcard tools/drawing/stack_picture.cpp tools/drawing/frame_rows.cpp \
-  tools/export/*_changes.cpp tools/export/merge_patch.cpp)): OPTIMISE := -O1
+build/host/tools/drawing/folder.o build/host/tools/export/folder.o: OPTIMISE := -O1
 
 .PHONY: site browser-test lint-pages format-pages
 site: all | build/setup/qemu ## Export the course as web pages, to build/site/

@@ -8,34 +8,37 @@ TEST_LIBRARIES := -lgmock -lgtest -lgtest_main -lrapidcheck $(TOOL_LIBRARIES) -p
 TEST_SETUP := build/setup/build build/setup/unit-tests
 
 # lib/ is what the sanitizers watch. The tests are built plainly, which takes a third of the time.
-build/sanitized/%.cpp.o: %.cpp | build/setup/build
+SANITIZED_COMPILE = $(CXX) $(STANDARD) $(WARNINGS) $(SANITIZERS) -Og -g1 -MMD -MP -c $< -o $@
+build/sanitized/%/folder.o: build/folders/%/all.cpp | build/setup/build
 	$(call say,C++)
-	$(CXX) $(STANDARD) $(WARNINGS) $(SANITIZERS) -Og -g1 -MMD -MP -c $< -o $@
+	$(SANITIZED_COMPILE)
+
+# The walker is all header, so its test is built with the sanitizers itself.
+build/sanitized/walker_test.o: $(WALKER_TEST) | $(TEST_SETUP)
+	$(call say,C++)
+	$(SANITIZED_COMPILE)
 
 build/tests/precompiled.h.gch: host_tests/support/precompiled.h | $(TEST_SETUP)
 	$(call say,C++)
 	cp $< $(@D)
 	$(CXX) $(TEST_FLAGS) -x c++-header -c $< -o $@
 
-build/tests/%.cpp.o: %.cpp build/tests/precompiled.h.gch
+build/tests/%/folder.o: build/folders/%/all.cpp build/tests/precompiled.h.gch
 	$(call say,C++)
 	$(CXX) $(TEST_FLAGS) -fpch-preprocess -include build/tests/precompiled.h -MMD -MP -c $< -o $@
 
-build/tests/libsupport.a: $(call objects,tests,$(call sources,host_tests/support,*.cpp))
+test_objects = $(call folder_objects,tests,$(call sources,host_tests/$(1),*.cpp))
+build/tests/libsupport.a: $(call test_objects,support)
 
 # The sanitized library comes first, so that its copy of each inline function is the one linked.
-# The walker is all header, so its test is built with the sanitizers itself.
-WALKER_TEST := host_tests/lib/frames/chain_walker_test.cpp
-UNIT_TESTS := $(filter-out $(WALKER_TEST),$(call sources,host_tests/lib,*.cpp))
-build/unit_tests: $(call objects,sanitized,$(LIB_SOURCES) $(WALKER_TEST)) \
-    $(call objects,tests,$(UNIT_TESTS)) build/tests/libsupport.a build/host/libtools.a | $(RUNTIME_OBJECTS)
+build/unit_tests: $(call folder_objects,sanitized,$(LIB_SOURCES)) build/sanitized/walker_test.o \
+    $(call test_objects,lib) build/tests/libsupport.a build/host/libtools.a | $(RUNTIME_OBJECTS)
 	$(call say,LINK)
 	$(CXX) $(SANITIZERS) $^ $(TEST_LIBRARIES) -o $@
-$(call objects,sanitized,$(WALKER_TEST)): | $(TEST_SETUP)
 
 PRODUCT_TEST_LIBRARIES := build/tests/libsupport.a build/host/libtools.a build/host/libframewalk.a
-build/system_tests: $(call objects,tests,$(call sources,host_tests/system,*.cpp)) $(PRODUCT_TEST_LIBRARIES)
-build/machine_tests: $(call objects,tests,$(call sources,host_tests/machines,*.cpp)) $(PRODUCT_TEST_LIBRARIES)
+build/system_tests: $(call test_objects,system) $(PRODUCT_TEST_LIBRARIES)
+build/machine_tests: $(call test_objects,machines) $(PRODUCT_TEST_LIBRARIES)
 build/system_tests build/machine_tests:
 	$(call say,LINK)
 	$(CXX) $^ $(TEST_LIBRARIES) -o $@

@@ -1,19 +1,26 @@
 # The framewalk command: tools/ and lib/, built for the host.
 
-TOOL_SOURCES := $(filter-out tools/main.cpp tools/runtime/%,$(call sources,tools,*.cpp))
-TOOL_OBJECTS := $(call objects,host,$(TOOL_SOURCES))
-HOST_LIB_OBJECTS := $(call objects,host,$(LIB_SOURCES))
+TOOL_SOURCES := $(filter-out tools/runtime/%,$(call sources,tools,*.cpp))
+TOOL_OBJECTS := $(call folder_objects,host,$(TOOL_SOURCES))
+HOST_LIB_OBJECTS := $(call folder_objects,host,$(LIB_SOURCES))
 TOOL_LIBRARIES := -ldw -lelf -lZydis -lfmt -lz -lresolv
 RUNTIME_NAMES := $(basename $(notdir $(wildcard tools/runtime/*.asm tools/runtime/*.cpp)))
 RUNTIME_OBJECTS := $(foreach bits,32 64,$(RUNTIME_NAMES:%=build/runtime/$(bits)/%.o))
 
-# lib/ replays millions of steps. The rest of the command mostly waits for other programs.
+# lib/ replays millions of steps, and tools/tables decodes all of libc. The rest of the command
+# mostly waits for other programs.
 build/host/lib/%: OPTIMISE := -O2
 build/host/tools/%: OPTIMISE := -Og
-build/host/tools/tables/code_map.cpp.o: OPTIMISE := -O2
+build/host/tools/tables/%: OPTIMISE := -O1
+HOST_COMPILE = $(CXX) $(STANDARD) $(WARNINGS) $(OPTIMISE) -MMD -MP -c $< -o $@
+
+build/host/%/folder.o: build/folders/%/all.cpp | build/setup/build
+	$(call say,C++)
+	$(HOST_COMPILE)
+
 build/host/%.cpp.o: %.cpp | build/setup/build
 	$(call say,C++)
-	$(CXX) $(STANDARD) $(WARNINGS) $(OPTIMISE) -MMD -MP -c $< -o $@
+	$(HOST_COMPILE)
 
 build/host/libtools.a: $(TOOL_OBJECTS)
 build/host/libframewalk.a: $(HOST_LIB_OBJECTS)
