@@ -8,7 +8,7 @@ namespace {
 using enum InstructionKind;
 
 // How many instructions we read before giving up.
-constexpr uint32_t reach = 96;
+constexpr uint32_t max_lookahead = 96;
 
 uint32_t popped_by(const Program& program, FunctionId callee) {
   return callee == no_row ? 0 : program.functions()[callee].popped_bytes;
@@ -34,7 +34,7 @@ std::optional<int32_t> stack_change(const Program& program, SiteId site) {
 
 bool follows_on(const Program& program, SiteId first, SiteId site) {
   const std::span<const Site> sites = program.sites();
-  return site < sites.size() && site - first <= reach &&
+  return site < sites.size() && site - first <= max_lookahead &&
          sites[site].function == sites[first].function;
 }
 
@@ -45,7 +45,7 @@ uint32_t bytes_touched_by(const Program& program, const Function& function) {
   int32_t sp = -word_size;  // Both count from the first argument.
   int32_t bp = unknown;
   int32_t touched = 0;
-  for (uint32_t index = 0; index < std::min(function.sites.count, 4 * reach); index++) {
+  for (uint32_t index = 0; index < std::min(function.sites.count, 4 * max_lookahead); index++) {
     const SiteId site = function.sites.first + index;
     const Instruction& instruction = program.instruction(site);
     for (const Operand& operand : {instruction.read, instruction.write}) {

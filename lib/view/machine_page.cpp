@@ -14,14 +14,14 @@ void write_fact(Pen& pen, std::string_view label, std::string_view fact) {
 }
 
 void write_gdt(Pen& pen, const MachineReport& machine) {
-  constexpr int kind_column = 31;
+  constexpr int meaning_column = 31;
   constexpr int ring_column = 43;
   pen.write("GDT", ink::attention);
   for (const GdtEntry& entry : machine.gdt()) {
     const SegmentDescriptor& descriptor = entry.descriptor;
     pen.pad_to(fact_column);
     pen.write(Text<40>("{} {}", Hex{entry.selector, 2}, entry.purpose), ink::plain);
-    pen.pad_to(kind_column);
+    pen.pad_to(meaning_column);
     if (descriptor.bits == 0) {
       pen.write(Text<40>("the table lies at {}", Hex{machine.gdt_base, 8}), ink::plain);
     } else {

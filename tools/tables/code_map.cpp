@@ -27,13 +27,13 @@ Range code_range(const ElfFile& elf) {
 
 bool is_lock_or_repeat(uint8_t byte) { return byte == 0xF0 || byte == 0xF2 || byte == 0xF3; }
 
+}  // namespace
+
 struct RecordHash {
   size_t operator()(const Instruction& record) const {
     return std::hash<std::string_view>()(as_text(bytes_of(record)));
   }
 };
-
-}  // namespace
 
 class CodeMap::Sweep {
  public:

@@ -15,10 +15,10 @@ struct Element {
 };
 
 constexpr Element byte{"byte", TypeKind::signed_integer, 1};
-constexpr Element letter{"char", TypeKind::character, 1};
-constexpr Element word{"word", TypeKind::signed_integer, 2};
-constexpr Element dword{"dword", TypeKind::signed_integer, 4};
-constexpr Element qword{"qword", TypeKind::signed_integer, 8};
+constexpr Element text_byte{"char", TypeKind::character, 1};
+constexpr Element int16{"word", TypeKind::signed_integer, 2};
+constexpr Element int32{"dword", TypeKind::signed_integer, 4};
+constexpr Element int64{"qword", TypeKind::signed_integer, 8};
 constexpr Element single_real{"float", TypeKind::real, 4};
 constexpr Element double_real{"double", TypeKind::real, 8};
 constexpr Element extended_real{"long double", TypeKind::real, 10};
@@ -26,11 +26,11 @@ constexpr Element extended_real{"long double", TypeKind::real, 10};
 std::optional<Element> element_of_directive(std::string_view directive) {
   static const std::map<std::string_view, Element> elements = {
       // clang-format off
-      {"db", byte}, {"dw", word}, {"dd", dword}, {"dq", qword}, {"dt", extended_real},
-      {"resb", letter}, {"resw", word}, {"resd", dword}, {"resq", qword}, {"rest", extended_real},
-      {".byte", byte}, {".word", word}, {".short", word}, {".value", word},
-      {".long", dword}, {".int", dword}, {".quad", qword},
-      {".ascii", letter}, {".asciz", letter}, {".string", letter},
+      {"db", byte}, {"dw", int16}, {"dd", int32}, {"dq", int64}, {"dt", extended_real},
+      {"resb", text_byte}, {"resw", int16}, {"resd", int32}, {"resq", int64}, {"rest", extended_real},
+      {".byte", byte}, {".word", int16}, {".short", int16}, {".value", int16},
+      {".long", int32}, {".int", int32}, {".quad", int64},
+      {".ascii", text_byte}, {".asciz", text_byte}, {".string", text_byte},
       {".float", single_real}, {".single", single_real}, {".double", double_real},
       {".tfloat", extended_real},
       // clang-format on
@@ -41,7 +41,7 @@ std::optional<Element> element_of_directive(std::string_view directive) {
 
 // NASM has the same directives for text and for fractions as for integers.
 Element refine(Element element, std::string_view first_value, bool has_string) {
-  if (element.size == 1 && has_string) return letter;
+  if (element.size == 1 && has_string) return text_byte;
   const size_t end_of_digits = first_value.find_first_not_of("+-0123456789");
   if (end_of_digits == 0 || end_of_digits == first_value.npos ||
       (first_value[end_of_digits] != '.' && first_value[end_of_digits] != 'e')) {
@@ -72,8 +72,8 @@ void read_declarations(const std::vector<std::string>& lines, Declarations& decl
 
 // For `.space` and `.comm`, and where there is no source.
 Element guess_element(uint64_t size, const Abi& abi) {
-  if (size == dword.size) return dword;
-  return size == qword.size && abi.word_size == qword.size ? qword : letter;
+  if (size == int32.size) return int32;
+  return size == int64.size && abi.word_size == int64.size ? int64 : text_byte;
 }
 
 // Where the data of assembly files lies. In an executable that came ready, only what assembly
