@@ -10,7 +10,7 @@ inline Finding begin_crash(const Run& run, FindingKind kind) {
   return begin_finding(run, kind, Severity::error, run.shown_site());
 }
 
-// "this instruction", or "printf, called here,".
+// "This instruction", or "printf, called here,".
 Clause crash_subject(const Run& run);
 
 // fault.cpp

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/abi/flag_names.h"
+#include "lib/abi/reals.h"
 #include "lib/base/numbers.h"
 
 namespace framewalk {
@@ -42,11 +44,8 @@ std::optional<Quantity> general_register(const Abi& abi, const Registers& regist
 }
 
 std::optional<Quantity> flag(const Registers& registers, std::string_view name) {
-  constexpr std::pair<std::string_view, Flag> flags[] = {
-      {"cf", Flag::carry}, {"pf", Flag::parity},    {"af", Flag::adjust},  {"zf", Flag::zero},
-      {"sf", Flag::sign},  {"df", Flag::direction}, {"of", Flag::overflow}};
-  for (const auto& [flag_name, which] : flags) {
-    if (flag_name != name) continue;
+  for (const auto& [which, flag_name] : flag_names) {
+    if (which == Flag::interrupt || in_lower_case(flag_name).view() != name) continue;
     return Quantity::whole(registers.flags.has(which) ? 1 : 0, 1, Notation::decimal);
   }
   return std::nullopt;
@@ -63,13 +62,10 @@ std::optional<Quantity> float_register(const Abi& abi, const FloatRegisters& flo
                                        std::string_view name) {
   if (const auto index = number_after("st", name, floats.st.size())) {
     if (!floats.holds_st(*index)) return Quantity{};
-    return Quantity::real(Bytes(floats.st[*index]).first(FloatRegisters::x87_size));
+    return Quantity::real(real_in_st(floats, *index).bytes);
   }
   if (const auto index = number_after("xmm", name, abi.xmm_count)) {
-    // A double with an empty upper half would be below 1e-313: it is a float.
-    const Bytes bytes = floats.xmm[*index];
-    const bool is_float = load<uint32_t>(&bytes[sizeof(float)]) == 0;
-    return Quantity::real(bytes.first(is_float ? sizeof(float) : sizeof(double)));
+    return Quantity::real(real_in_xmm(floats, *index).bytes);
   }
   return std::nullopt;
 }

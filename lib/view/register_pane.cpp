@@ -1,5 +1,6 @@
 // The general registers and the flags, with what has just changed and what is being passed.
 #include "lib/abi/flag_names.h"
+#include "lib/abi/reals.h"
 #include "lib/view/handover.h"
 #include "lib/view/panes.h"
 
@@ -85,17 +86,12 @@ void write_eight(Pen& pen, const Moment& moment) {
   pen.end_row();
 }
 
-// A float leaves the upper half of a double's bytes clear, as no double of any use does.
-Real real_in(const FloatRegisters::Row& xmm) {
-  return {Bytes(xmm).first(load<uint64_t>(xmm.data()) >> 32 == 0 ? sizeof(float) : sizeof(double))};
-}
-
 // One row for the XMM registers, if any are being passed.
 void write_passed_reals(Pen& pen, const Run& run, const Handover& handover) {
   if (handover.reals == 0) return;
   Text<400> text("{} ", handover.kind == Handover::Kind::result ? "result" : "arguments");
   for (uint32_t index = 0; index < handover.reals; index++) {
-    text.add(" XMM{} {} ", index, real_in(run.state().floats.xmm[index]));
+    text.add(" XMM{} {} ", index, real_in_xmm(run.state().floats, index));
   }
   pen.paragraph(text, ink::passed);
 }

@@ -1,4 +1,5 @@
 // The variables of the innermost frames, the globals, and the x87 and SSE registers.
+#include "lib/abi/reals.h"
 #include "lib/variables/values.h"
 #include "lib/view/pages.h"
 
@@ -51,7 +52,7 @@ void write_x87(Pen& pen, const FloatRegisters& floats) {
   if (floats.occupied == 0) pen.paragraph("  all empty", ink::faint);
   for (uint32_t index = 0; index < floats.st.size(); index++) {
     if (!floats.holds_st(index)) continue;
-    const Real value{Bytes(floats.st[index]).first(FloatRegisters::x87_size)};
+    const Real value = real_in_st(floats, index);
     write_row(pen, Text<8>("ST{}", index), Text<40>("{}", value), ink::strong);
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "lib/abi/flag_names.h"
+#include "lib/abi/reals.h"
 #include "lib/frames/chain.h"
 #include "lib/frames/sentence.h"
 #include "lib/lesson/narration.h"
@@ -77,7 +78,7 @@ void set_floats(TextFields& fields, const Run& run) {
   const FloatRegisters& floats = run.state().floats;
   for (uint32_t index = 0; index < floats.st.size(); index++) {
     if (!floats.holds_st(index)) continue;
-    const Real value{Bytes(floats.st[index]).first(FloatRegisters::x87_size)};
+    const Real value = real_in_st(floats, index);
     fields.set(std::to_string(index), Text<48>("ST{} = {}", index, value));
   }
   for (uint32_t index = 0; index < run.abi().xmm_count; index++) {
