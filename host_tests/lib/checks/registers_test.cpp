@@ -232,7 +232,7 @@ main:   std
   EXPECT_THAT(checked.words(), HasSubstr("main calls abs"));
 }
 
-TEST(SystemCalls, NameWhatIsRefusedButNotWhatGlibcDoesWithout) {
+TEST(SystemCallChecks, NameWhatIsRefusedButNotWhatGlibcDoesWithout) {
   const Checked checked = check_marked("calls.c", R"(
 #include <stdlib.h>
 #include <unistd.h>
@@ -243,7 +243,7 @@ int main(void) {
   EXPECT_THAT(checked.words(), HasSubstr("fork asks for the system call clone"));
 }
 
-TEST(SystemCalls, TellAWrongNumberAndAWrongInstruction) {
+TEST(SystemCallChecks, TellAWrongNumberAndAWrongInstruction) {
   const Checked checked = check_marked("calls.asm", R"(
 global _start
 _start: mov eax, 9999
