@@ -117,7 +117,7 @@ int main(void) { for (;;) depth(3); })");
   EXPECT_EQ(pc.screen(), paused);
 
   EXPECT_THAT(after(pc, "home").text(),
-              AllOf(HasSubstr("│ past"), HasSubstr("were dropped"), HasSubstr("main ← _start")));
+              AllOf(HasSubstr("│ past"), HasSubstr("0 is gone"), HasSubstr("main ← _start")));
   EXPECT_EQ(after(pc, "end"), paused);
 }
 

@@ -103,7 +103,7 @@ void Session::go_to_writer() {
 }
 
 void Session::tell_of_lost_history(StepNumber step) {
-  tell("Step {} is gone: history filled the memory, so steps before {} were dropped.", step,
+  tell("Step {} is gone: history filled the memory, and now starts at step {}.", step,
        runner_.timeline().oldest_step());
 }
 

@@ -173,7 +173,7 @@ main:   push 0x1234
 )");
   TestSession user(built, {.history_size = Recording::min_history_size});
   EXPECT_THAT(user.type("u:9\n").row(0), HasSubstr("history from"));
-  EXPECT_THAT(user.press(Key::home).text(), AllOf(HasSubstr("│ past"), HasSubstr("were dropped")));
+  EXPECT_THAT(user.press(Key::home).text(), AllOf(HasSubstr("│ past"), HasSubstr("0 is gone")));
   const std::string oldest = user.screen().row(0);
   EXPECT_EQ(user.type("b").row(0), oldest);
 }
