@@ -24,6 +24,13 @@ constexpr std::string_view nasm_preamble = R"(
 section .text
 )";
 
+Sources with_preambles(Sources sources) {
+  for (auto& [name, text] : sources) {
+    if (name.ends_with(".asm")) text.insert(0, nasm_preamble);
+  }
+  return sources;
+}
+
 }  // namespace
 
 std::string alarm_text(std::string_view file, uint32_t line, std::string_view kind) {
@@ -53,11 +60,9 @@ std::string Checked::words(size_t index) const {
                      finding.cure.view());
 }
 
-Checked check_marked(Sources sources, const BuildOptions& options, std::string input) {
-  for (auto& [name, text] : sources) {
-    if (name.ends_with(".asm")) text.insert(0, nasm_preamble);
-  }
-  LinuxRun run(TestProgram::from_texts(sources, options),
+Checked check_marked(const Sources& sources, const BuildOptions& options, std::string input) {
+  const Sources whole = with_preambles(sources);
+  LinuxRun run(TestProgram::from_texts(whole, options),
                {.input = std::move(input), .max_steps = step_limit});
   run.run_to_end();
 
@@ -72,7 +77,7 @@ Checked check_marked(Sources sources, const BuildOptions& options, std::string i
                             name_of(finding.kind)));
     messages += checked.words(checked.alarms.size() - 1) + "\n";
   }
-  EXPECT_EQ(found, marked_alarms(sources)) << messages;
+  EXPECT_EQ(found, marked_alarms(whole)) << messages;
   return checked;
 }
 

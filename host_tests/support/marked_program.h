@@ -5,6 +5,9 @@
 // A line that has no such comment must get no error and no warning.
 #pragma once
 
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
 #include <map>
 #include <set>
 
@@ -31,7 +34,8 @@ struct Checked {
 
 // Runs the program on the host. The test fails unless its alarms are those that are marked.
 // NASM files begin in .text, with a macro `quit` that makes the exit system call.
-Checked check_marked(Sources sources, const BuildOptions& options = {}, std::string input = {});
+Checked check_marked(const Sources& sources, const BuildOptions& options = {},
+                     std::string input = {});
 
 inline Checked check_marked(const std::string& name, const std::string& text,
                             const BuildOptions& options = {}) {

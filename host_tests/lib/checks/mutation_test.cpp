@@ -8,7 +8,7 @@
 namespace framewalk {
 namespace {
 
-enum class Mutation { none, drop_pop, swap_pops, change_ret, drop_save };
+enum class Mutation { none, drop_pop, swap_pops, change_ret, shorten_ret, drop_save };
 
 struct Routine {
   std::vector<std::string> saved;  // In the order of their pushes; at least two.
@@ -36,12 +36,17 @@ class Generator {
   }
 
   std::string text(Mutation mutation) {
+    if (mutation == Mutation::shorten_ret) {
+      victim_ = std::max<size_t>(victim_, 1);  // It needs a caller that returns.
+      routines_[victim_].cleans_up = true;
+    }
     text_ = "global _start\n_start:\n";
     for (const std::string& name : preserved()) line("mov {}, {}", name, next_value_++);
     call(0);
     line("quit");
     for (size_t index = 0; index < routines_.size(); index++) {
       define(index, index == victim_ ? mutation : Mutation::none);
+      expect_if(mutation == Mutation::shorten_ret && index + 1 == victim_, "stack-unbalanced");
     }
     return text_;
   }
@@ -102,7 +107,8 @@ class Generator {
     }
     if (routine.framed) line("pop {}", named("bp"));
     const bool pops = routine.cleans_up || mutation == Mutation::change_ret;
-    line("ret {}", pops ? std::to_string(routine.arguments * word_) : "");
+    const uint32_t words = routine.arguments - (mutation == Mutation::shorten_ret ? 1 : 0);
+    line("ret {}", pops ? std::to_string(words * word_) : "");
     expect_if(mutation == Mutation::drop_pop, "stack-unbalanced");
     expect_if(mutation == Mutation::change_ret, "cleanup-mismatch");
   }
@@ -137,6 +143,7 @@ TEST(Mutation, TheUnbrokenProgramsAreClean) { try_seeds(Mutation::none); }
 TEST(Mutation, ADroppedPopUnbalancesTheReturn) { try_seeds(Mutation::drop_pop); }
 TEST(Mutation, SwappedPopsClobberBothRegisters) { try_seeds(Mutation::swap_pops); }
 TEST(Mutation, ARetThatPopsCleansUpTwice) { try_seeds(Mutation::change_ret); }
+TEST(Mutation, ARetThatPopsTooLittleUnbalancesItsCaller) { try_seeds(Mutation::shorten_ret); }
 TEST(Mutation, ADroppedSaveClobbersItsRegister) { try_seeds(Mutation::drop_save); }
 
 }  // namespace
