@@ -67,9 +67,11 @@ double seconds_taken_by(const std::function<void()>& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::vector<double> medians_in_turn(std::span<const Measurement> measurements) {
+std::vector<double> medians_in_turn(std::span<const Measurement> measurements,
+                                    uint64_t samples_a_round) {
+  const uint64_t count = rounds * samples_a_round;
   std::vector<std::vector<double>> samples(measurements.size());
-  for (uint64_t round = 0; round < rounds; round++) {
+  for (uint64_t turn = 0; turn < count; turn++) {
     for (size_t which = 0; which < measurements.size(); which++) {
       samples[which].push_back(measurements[which]());
     }
@@ -77,7 +79,7 @@ std::vector<double> medians_in_turn(std::span<const Measurement> measurements) {
   std::vector<double> medians;
   for (std::vector<double>& figures : samples) {
     std::ranges::sort(figures);
-    medians.push_back((figures[(rounds - 1) / 2] + figures[rounds / 2]) / 2);
+    medians.push_back((figures[(count - 1) / 2] + figures[count / 2]) / 2);
   }
   return medians;
 }

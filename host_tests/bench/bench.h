@@ -23,7 +23,8 @@ double seconds_taken_by(const std::function<void()>& work);
 
 // Takes each measurement in turn, for ROUNDS rounds (5 by default), so that a busy moment on the
 // machine hits all of them alike.
-std::vector<double> medians_in_turn(std::span<const Measurement> measurements);
+std::vector<double> medians_in_turn(std::span<const Measurement> measurements,
+                                    uint64_t samples_a_round = 1);
 
 template <typename... Functions>
 std::array<double, sizeof...(Functions)> interleaved_medians(const Functions&... functions) {
