@@ -77,6 +77,7 @@ class Program {
   std::span<const Function> functions() const { return tables_.functions; }
   std::span<const SourceFile> files() const { return tables_.files; }
   std::span<const Type> types() const { return tables_.types; }
+  std::span<const Member> members() const { return tables_.members; }
   std::span<const Variable> variables() const { return tables_.variables; }
   std::span<const Note> notes() const { return tables_.notes; }
 

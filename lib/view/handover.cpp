@@ -1,52 +1,21 @@
 #include "lib/view/handover.h"
 
 #include "lib/frames/frame.h"
+#include "lib/program/eightbytes.h"
 
 namespace framewalk {
 namespace {
 
-constexpr uint32_t eightbyte = 8;
-constexpr uint32_t most_bytes_in_registers = 2 * eightbyte;
 constexpr uint32_t most_instructions_searched = 32;
 constexpr std::array result_registers = {Register::ax, Register::dx};
 
-// How one value travels (System V x86-64 ABI, 3.2.3): each eightbyte that holds anything but
-// floating point takes a general register, and each other an XMM register.
-struct Classes {
-  std::array<bool, 2> is_integer{};
-  bool in_x87 = false;
-
-  void add(const Program& program, TypeId id, uint32_t offset) {
-    if (id == no_row || offset >= most_bytes_in_registers) return;
-    const Type& type = program.types()[id];
-    if (type.kind == TypeKind::record) {
-      for (const Member& member : program.members_of(type)) {
-        add(program, member.type, offset + static_cast<uint32_t>(member.offset));
-      }
-    } else if (type.kind == TypeKind::array && type.element != no_row) {
-      const uint32_t stride = std::max(program.types()[type.element].size, 1U);
-      for (uint32_t at = 0; at < std::min(type.size, most_bytes_in_registers); at += stride) {
-        add(program, type.element, offset + at);
-      }
-    } else if (type.kind == TypeKind::real) {
-      in_x87 = in_x87 || type.size > eightbyte;
-    } else {
-      is_integer[offset / eightbyte] = true;
-      if (type.size > eightbyte) is_integer[1] = true;
-    }
-  }
-};
-
 // Nothing for void, and for what travels on the stack or in ST0.
-Handover registers_for(const Program& program, TypeId type) {
-  if (type == no_row || program.types()[type].size > most_bytes_in_registers) return {};
-  Classes classes;
-  classes.add(program, type, 0);
-  Handover needed;
-  for (uint32_t at = 0; at < program.types()[type].size && !classes.in_x87; at += eightbyte) {
-    (classes.is_integer[at / eightbyte] ? needed.integers : needed.reals)++;
-  }
-  return needed;
+Handover handover_of(const Program& program, TypeId type) {
+  if (type == no_row) return {};
+  const RegisterCount needed =
+      registers_for(program.types()[type], program.types(), program.members())
+          .value_or(RegisterCount());
+  return {.integers = needed.general, .reals = needed.xmm};
 }
 
 bool has_hidden_pointer(const Program& program, const Function& function) {
@@ -107,7 +76,7 @@ Handover arguments_of(const Run& run, SiteId call, FunctionId callee) {
   for (const Variable& variable : program.variables_of(*function)) {
     if (variable.kind != VariableKind::parameter) break;
     const Handover needed = variable.by_address != 0 ? Handover{Handover::Kind::arguments, 1}
-                                                     : registers_for(program, variable.type);
+                                                     : handover_of(program, variable.type);
     if (handover.integers + needed.integers <= run.abi().arguments.size() &&
         handover.reals + needed.reals <= run.abi().xmm_arguments) {
       handover.integers += needed.integers;
@@ -142,7 +111,7 @@ Handover results_used_from(const Program& program, SiteId first) {
 Handover result_of(const Program& program, FunctionId callee, SiteId after_call) {
   const Function* function = described(program, callee);
   if (function == nullptr) return results_used_from(program, after_call);
-  Handover handover = registers_for(program, function->result);
+  Handover handover = handover_of(program, function->result);
   handover.kind = Handover::Kind::result;
   if (has_hidden_pointer(program, *function)) handover.integers = 1;
   return handover;

@@ -2,59 +2,10 @@
 
 #include <algorithm>
 
+#include "lib/program/eightbytes.h"
+
 namespace framewalk {
 namespace {
-
-// How many registers of each kind there are, or are needed.
-struct RegisterCount {
-  uint32_t general = 0;
-  uint32_t xmm = 0;
-};
-
-// x86-64 psABI, 3.2.3: a value of up to 16 bytes travels in one register for each 8 of them, an XMM
-// register if those hold only floats and doubles.
-class Eightbytes {
- public:
-  static constexpr uint32_t width = 8;
-  static constexpr uint32_t most = 2;
-
-  Eightbytes(const TablesDraft& tables, const Type& type) : tables_(tables) {
-    in_memory_ = type.size > most * width;
-    if (!in_memory_) add(type, 0);
-  }
-
-  std::optional<RegisterCount> registers() const {
-    if (in_memory_) return std::nullopt;
-    const auto count = [this](Use use) {
-      return static_cast<uint32_t>(std::ranges::count(uses_, use));
-    };
-    return RegisterCount{count(Use::general), count(Use::xmm)};
-  }
-
- private:
-  enum class Use { none, xmm, general };
-
-  void add(const Type& type, uint32_t offset) {
-    if (type.kind == TypeKind::record) {
-      for (const Member& member : tables_.members_of(type)) {
-        add(tables_.types[member.type], offset + static_cast<uint32_t>(member.offset));
-      }
-    } else if (type.kind == TypeKind::array) {
-      const Type& element = tables_.types[type.element];
-      for (uint32_t at = 0; at < type.size; at += element.size) add(element, offset + at);
-    } else {
-      in_memory_ |= type.kind == TypeKind::real && type.size > width;
-      const Use use = type.kind == TypeKind::real ? Use::xmm : Use::general;
-      for (uint32_t at = offset; at < std::min(offset + type.size, most * width); at += width) {
-        uses_[at / width] = std::max(uses_[at / width], use);
-      }
-    }
-  }
-
-  const TablesDraft& tables_;
-  std::array<Use, most> uses_{};
-  bool in_memory_ = false;
-};
 
 // Under `regparm` and `fastcall`, an unoptimised prologue stores registers that it has not set.
 uint32_t registers_received(const Analysis& analysis, const Function& function) {
@@ -113,11 +64,11 @@ class ArgumentLayout {
 
   bool is_returned_in_memory(const Type& type) const {
     return type.kind == TypeKind::record &&
-           (!has_register_arguments() || type.size > Eightbytes::most * Eightbytes::width);
+           (!has_register_arguments() || type.size > most_bytes_in_registers);
   }
 
   bool take_registers(const Type& type) {
-    const std::optional<RegisterCount> needed = Eightbytes(tables_, type).registers();
+    const std::optional<RegisterCount> needed = registers_for(type, tables_.types, tables_.members);
     if (!needed || needed->general > free_.general || needed->xmm > free_.xmm) return false;
     free_ = {free_.general - needed->general, free_.xmm - needed->xmm};
     return true;
