@@ -50,8 +50,12 @@ bool is_left_by_library(const Run& run, const Link& last, Address pointer) {
            cell_at(run, last.address).purpose == Purpose::save;
   }
   const Frame outermost = outermost_own_frame(run);
-  return outermost.own() && outermost.depth > 0 &&
-         register_in(run, frame_at(run, outermost.depth - 1), Register::bp) == pointer;
+  if (!outermost.own() || outermost.depth == 0) return false;
+  const Address saved_at = outermost.call.saved_bp_slot;  // Even once popped, it tells the value.
+  if (saved_at != 0 && cell_at(run, saved_at).purpose == Purpose::save) {
+    return read_word(run, saved_at) == pointer;
+  }
+  return register_in(run, frame_at(run, outermost.depth - 1), Register::bp) == pointer;
 }
 
 }  // namespace

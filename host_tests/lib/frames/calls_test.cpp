@@ -179,6 +179,17 @@ main:   enter 0, 0
   EXPECT_EQ(end_of_chain(traced.run()), "ends: 00000005 is misaligned");
 }
 
+TEST(Chain, EndsAtTheLibrarysEbpAgainOnceMainHasPoppedIt) {
+  LinuxRun traced("libc.asm", R"(global main
+extern puts
+main:   enter 0, 0
+        leave
+        ret
+        call puts)");
+  traced.step(2);
+  EXPECT_THAT(end_of_chain(traced.run()), testing::EndsWith(", the library's EBP"));
+}
+
 TEST(Frame, ALineOfAnotherFileIsToldWithThatFile) {
   LinuxRun traced("home.c", R"(int leaf(void) { return 0; }
 int main(void) {
