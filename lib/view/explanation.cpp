@@ -62,6 +62,10 @@ void write_ending(Pen& pen, const Moment& moment) {
   const Ending& ending = moment.run.state().ending;
   if (ending.kind == EndingKind::exited) {
     pen.paragraph(Text<80>("The program exited with code {}.", ending.code), ink::strong);
+    if (const Frame last = innermost_frame(moment.run); last.depth > 0 && !last.own()) {
+      pen.paragraph("The frames on show are the library's, which asked the system to end it.",
+                    ink::plain);
+    }
   } else if (!moment.finding) {
     pen.paragraph("The program cannot go on. Press k for its findings, or b to step back.",
                   ink::trouble);

@@ -78,9 +78,9 @@ void write_variables(Pen& pen, const Run& run) {
   write_frames(pen, run, 0, 1);
   write_heading(pen, "globals and .data");
   write_each(pen, run, innermost_frame(run), run.program().globals());
+  write_frames(pen, run, 1, most_frames_listed);
   write_x87(pen, run.state().floats);
   write_sse(pen, run);
-  write_frames(pen, run, 1, most_frames_listed);
 }
 
 }  // namespace framewalk

@@ -75,6 +75,14 @@ TEST(Running, ALibraryCallIsOneStep) {
   EXPECT_THAT(user.type("b").text(), AllOf(HasSubstr("► call puts"), Not(HasSubstr("│hi there"))));
 }
 
+TEST(Running, AnEndInTheLibrarySaysWhoseFramesAreOnShow) {
+  const auto built =
+      TestProgram::from_text("leave.c", "#include <stdlib.h>\nint main(void) {\n  exit(3);\n}");
+  EXPECT_THAT(TestSession(built).type("c").text(),
+              AllOf(HasSubstr("exited with code 3"), HasSubstr("are the library's")));
+  EXPECT_THAT(TestSession(sum_sample()).type("c").text(), Not(HasSubstr("are the library's")));
+}
+
 TEST(Running, APausedSessionHasNothingToDoOrDraw) {
   TestSession user(sum_sample());
   user.wait(60'000);
