@@ -39,6 +39,13 @@ TEST(CheckCommand, PassesOutputThroughAndReportsTheExitCodeAsData) {
       MatchesRegex("done\nframewalk: echo exited with code 7 after [0-9,]+ steps: no findings\n"));
 }
 
+TEST(CheckCommand, EndsTheProgramsLastLineOnlyWhereTheReportWouldJoinIt) {
+  const Workspace work({{"bare.c", "#include <stdio.h>\nint main(void) { printf(\"42\"); }\n"}});
+  EXPECT_EQ(work.shell("framewalk check bare.c").output, "42");
+  EXPECT_THAT(work.shell("framewalk check bare.c 2>&1").output,
+              testing::StartsWith("42\nframewalk: bare exited"));
+}
+
 TEST(CheckCommand, JsonEqualsWhatTheSameFileDoesOnLinux) {
   for (const char* size : {"-m32", "-m64"}) {
     const Workspace work({{"echo.c", echo_source}, {"input", "two\nlines"}});

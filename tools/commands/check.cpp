@@ -32,8 +32,9 @@ void pass_output_through(const Run& run, uint32_t& next) {
 }
 
 void print_report(const Run& run, const std::vector<Finding>& findings, size_t ignored) {
-  if (standard_output().is_terminal()) standard_output().end_line();
   OutputStream& errors = standard_error();
+  OutputStream& output = standard_output();
+  if (output.is_terminal() || output.goes_where(errors)) output.end_line();
   errors.end_line();
   const Colouring colouring = errors.takes_colour() ? Colouring::coloured : Colouring::plain;
   for (const Finding& finding : findings) {

@@ -1,5 +1,6 @@
 #include "tools/terminal/streams.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -21,6 +22,13 @@ bool OutputStream::takes_colour() const {
   const char* const terminal = std::getenv("TERM");
   return is_terminal_ && std::getenv("NO_COLOR") == nullptr && terminal != nullptr &&
          std::string_view(terminal) != "dumb";
+}
+
+bool OutputStream::goes_where(const OutputStream& other) const {
+  struct stat ours {};
+  struct stat theirs {};
+  return fstat(fileno(file_), &ours) == 0 && fstat(fileno(other.file_), &theirs) == 0 &&
+         ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
 }
 
 void OutputStream::write(std::string_view text) {

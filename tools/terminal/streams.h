@@ -15,6 +15,7 @@ class OutputStream {
 
   bool is_terminal() const { return is_terminal_; }
   bool takes_colour() const;
+  bool goes_where(const OutputStream& other) const;  // To one terminal, or as after `2>&1`.
   bool at_line_start() const { return at_line_start_; }
 
   // Each of these throws a Failure if the bytes cannot be written, as on a full disk.
