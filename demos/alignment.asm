@@ -8,14 +8,15 @@ trial:
   ; say: ESP is {esp}: this call keeps the rule.
   call use_sse
   ; say: Now one push, without padding.
-  push 0
+  push ebx
   ; ask: ESP is {esp}, so this call breaks the rule. Will it fault?
   ;   = No. call does not check, and nothing in this function cares.
   call harmless
   ; say: So the mistake can hide for years. Here is the call that worked before,
   ;   with ESP at {esp}.
   call use_sse
-  add esp, 16
+  pop ebx
+  add esp, 12
   ret
 
 harmless:

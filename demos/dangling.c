@@ -21,13 +21,13 @@ void other(void) {
 //   has returned, and again after the next call.
 int main(void) {
   p = seven();
-  // ask: p points at {p:x}, below ESP. What will reading it give?
-  //   = {first}. It seems to work, which is what makes this bug hard to find.
+  // ask (mov eax, [eax]): p points at {p:x}, below ESP. What will reading it give?
+  //   = {eax:d}. It seems to work, which is what makes this bug hard to find.
   first = *p;
   // say: Next comes a call that has nothing to do with p.
   other();
-  // ask: Nothing has assigned to *p. What will the same read give now?
-  //   = {second}, a leftover of other's.
+  // ask (mov eax, [eax]): Nothing has assigned to *p. What will the same read give now?
+  //   = {eax:d}, a leftover of other's.
   second = *p;
   return second - first;
 }

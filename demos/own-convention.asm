@@ -22,10 +22,10 @@ triple:
   add eax, ebx
   add eax, ebx
   pop ebx
+  pop ebp
   ; ask: Will main notice anything?
   ;   = No. EBP is {ebp} again, EBX is restored, EAX holds {eax:d}, and the chain
   ;   is whole.
-  pop ebp
   ret
 
 main:

@@ -18,12 +18,12 @@ int sum(int a, int b, int c,
 //   the System V convention instead. Watch how many reach the stack.
 int main(void) {
   // mark: before
-  // ask (push 7): The last argument has been pushed. After this one, how many
-  //   more pushes will there be?
+  // ask (push 7): The rightmost argument has been pushed, and 7 is next. How many
+  //   pushes will follow that one?
   //   = None. Only the {[rsp]:d} and the {[rsp+8]:d} go on the stack, in {before.rsp - rsp:d} bytes.
   // say (mov r9d): The first six travel in registers.
-  // ask (mov edi): Which register takes the first argument?
-  //   = RDI. An int fills its lower half, EDI.
+  // ask (mov edi): The first argument goes in RDI. Why does this name EDI?
+  //   = An int fills only the lower half. The CPU clears the upper: RDI is {rdi}.
   // say (call): In order: RDI {rdi:d}, RSI {rsi:d}, RDX {rdx:d}, RCX {rcx:d}, R8 {r8:d}, R9 {r9:d}.
   // say (add rsp): The result, {eax:d}, is in EAX. As under cdecl, the caller removes
   //   what it pushed.

@@ -16,8 +16,8 @@ void note(int count, ...) {
 // say: Floating-point arguments have registers of their own, XMM0 to XMM7. Watch
 //   the two kinds being counted separately. The key v shows the XMM registers.
 int main(void) {
-  // ask (mov esi): b is the third argument. Does it go in the third register, RDX?
-  //   = No, in RSI, which is {esi:d}: b is only the second integer.
+  // ask (mov esi): b is the third argument. Why does it go in the second register, RSI?
+  //   = b, {esi:d}, is only the second integer. x does not count: it is a double.
   // say (call): The integers are in RDI and RSI: {edi:d} and {esi:d}. The doubles are in
   //   XMM0 and XMM1: {xmm0} and {xmm1}. Nothing was pushed.
   double r = mix(2, 1.5, 3, 0.25);

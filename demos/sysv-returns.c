@@ -17,10 +17,11 @@ long one(void) {
   // say (ret): RAX holds all 64 bits, {rax}. cdecl needs EDX:EAX for that.
 }
 
+// ask (push rbp): cdecl returns every struct through memory. Where will this one go?
+//   = In two registers, as it fits in 16 bytes.
 Two two(void) {
-  // ask: cdecl returns every struct through memory. Where will this one go?
-  //   = In two registers, as it fits in 16 bytes: a is in RAX, {rax:d}, and b in RDX, {rdx:d}.
   return (Two){1, 2};
+  // say (ret): a is in RAX, {rax:d}, and b in RDX, {rdx:d}.
 }
 
 Point point(void) {

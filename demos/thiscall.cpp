@@ -31,8 +31,8 @@ int main() {
   //   = {[esp]}, the address of c. In the method it is called this.
   c.add(2);
   // say: Now thiscall, as 32-bit Windows compilers do it.
-  // ask (mov ecx): Only n was pushed. Where does the address of c go?
-  //   = Into ECX: {ecx}.
+  // ask (mov ecx): Only n was pushed. What does this put in ECX?
+  //   = {ecx}, the address of c.
   c.add_by_ecx(4);
   // say: Both methods reached the same object: c is {c}.
   return c.count;

@@ -19,7 +19,7 @@ yield:
   ; ask: ESP is {esp}. What will it be?
   ;   = {esp}, on the other thread's stack. {[parked]} is parked.
   xchg esp, [parked]
-  ; say: The pops will load that thread's registers.
+  ; say: The pops will load the registers of the thread that runs now.
   pop ebx
   pop ebp
   ; ask: Will this ret go back to the call that we came from?
