@@ -176,5 +176,15 @@ TEST(IsoCommand, MakesAnImageThatBootsWithTheUsersPrograms) {
   EXPECT_TRUE(pc.wait_for("first, one").contains("mine"));
 }
 
+TEST(IsoCommand, RefusesAMistypedBootOption) {
+  const Workspace work({{"mine.c", three}});
+  for (const char* option : {"tuor=off", "lesson=mien"}) {
+    const Outcome made = work.run({"iso", "mine.c", "--boot-option", option, "-o", "class.iso"});
+    EXPECT_EQ(made.status, 2);
+    EXPECT_THAT(made.errors, HasSubstr(option));
+    EXPECT_FALSE(exists(work / "class.iso"));
+  }
+}
+
 }  // namespace
 }  // namespace framewalk

@@ -1,6 +1,7 @@
 // framewalk iso: a bootable image with the demos and the user's programs.
 #include <fmt/format.h>
 
+#include "lib/boot/options.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/demos.h"
 #include "tools/support/files.h"
@@ -13,6 +14,20 @@ namespace {
 
 constexpr std::chrono::minutes time_for_image(5);
 
+// The kernel would say so too, but only once the stick has been written.
+void check_boot_options(const std::string& line, const std::vector<std::string>& programs) {
+  const BootOptions options = parse_boot_options(line);
+  if (!options.not_understood.empty()) {
+    throw Failure(fmt::format(
+        "the boot option '{}' is not understood. real-hardware.md in the manual lists them.",
+        options.not_understood.view()));
+  }
+  if (!options.lesson.empty() && std::ranges::count(programs, options.lesson.view()) == 0) {
+    throw Failure(fmt::format("lesson={} names no program of this image. It has {}.",
+                              options.lesson.view(), fmt::join(programs, ", ")));
+  }
+}
+
 }  // namespace
 
 int iso_command(const BuildOptions& programs, const std::vector<std::string>& boot_options,
@@ -20,10 +35,12 @@ int iso_command(const BuildOptions& programs, const std::vector<std::string>& bo
   refuse_to_overwrite(output, programs.files);
   const TemporaryDirectory folder;
   const std::string image = folder / "image";
-  std::vector<std::string> words{installed_file("iso/make_image.sh"), "--options",
-                                 fmt::format("{}", fmt::join(boot_options, " ")), image,
+  const std::string options = fmt::format("{}", fmt::join(boot_options, " "));
+  std::vector<std::string> names;
+  std::vector<std::string> words{installed_file("iso/make_image.sh"), "--options", options, image,
                                  installed_file("kernel.elf")};
   for (const Demo& demo : installed_demos()) {
+    names.push_back(demo.name);
     if (!demo.built_in) words.push_back(demo.path);
   }
   for (const std::string& file : programs.files) {
@@ -31,8 +48,11 @@ int iso_command(const BuildOptions& programs, const std::vector<std::string>& bo
     program.build = programs;
     program.build.files = {file};
     words.push_back(folder / fmt::format("program-{}.elf", words.size()));
-    write_file(words.back(), obtain_program(program, output).file);
+    const BuiltProgram built = obtain_program(program, output);
+    names.emplace_back(Program::open(built.file).value().name());
+    write_file(words.back(), built.file);
   }
+  check_boot_options(options, names);
 
   // The script's own temporary files go where an interruption removes them.
   const Outcome made = run_command({.arguments = words,
