@@ -73,15 +73,22 @@ void set_variables(TextFields& fields, const Run& run, const Frame& frame,
   }
 }
 
+// If not, those registers hold only what the library has left in them.
+bool names_xmm(const Program& program) {
+  return std::ranges::any_of(program.sites(), [&](const Site& site) {
+    return program.text(site.intel).find("xmm") != std::string_view::npos;
+  });
+}
+
 // Those that are empty or zero are left out. The keys are numbers, which keeps them in order.
-void set_floats(TextFields& fields, const Run& run) {
+void set_floats(TextFields& fields, const Run& run, bool with_xmm) {
   const FloatRegisters& floats = run.state().floats;
   for (uint32_t index = 0; index < floats.st.size(); index++) {
     if (!floats.holds_st(index)) continue;
     const Real value = real_in_st(floats, index);
     fields.set(std::to_string(index), Text<48>("ST{} = {}", index, value));
   }
-  for (uint32_t index = 0; index < run.abi().xmm_count; index++) {
+  for (uint32_t index = 0; with_xmm && index < run.abi().xmm_count; index++) {
     if (floats.xmm[index] == FloatRegisters::Row{}) continue;
     const Bytes bytes = floats.xmm[index];
     fields.set(std::to_string(floats.st.size() + index),
@@ -99,7 +106,8 @@ std::string StepChanges::patch_to(const Run& run) {
   set_registers(registers_, handover_, run);
   set_variables(locals_, run, frame, variables_of(run, frame));
   set_variables(globals_, run, frame, run.program().globals());
-  set_floats(floats_, run);
+  if (!with_xmm_) with_xmm_ = names_xmm(run.program());
+  set_floats(floats_, run, *with_xmm_);
 
   MergePatch patch;
   patch.add("bands", stack_.patch_to(run));

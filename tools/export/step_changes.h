@@ -20,6 +20,7 @@ class StepChanges {
   TextFields locals_;
   TextFields globals_;
   TextFields floats_;
+  std::optional<bool> with_xmm_;  // Known from the first step on.
 };
 
 }  // namespace framewalk
