@@ -37,7 +37,11 @@ bool is_stored_argument(const Run& run, const Frame& frame, Address base, Addres
 // The call that is in progress, or has just returned, had its arguments at `base`.
 bool is_argument_of(const Run& run, const Frame& frame, const Passing& passing, Address base) {
   const Address address = base + passing.offset;
-  if (passing.offset < bytes_taken_by(run.program(), passing.callee)) return true;
+  if (passing.offset < bytes_taken_by(run.program(), passing.callee)) {
+    // Assembly may reach for an argument that it was not given.
+    return !frame.own() || is_filled(run, frame, address) ||
+           !run.program().functions()[passing.callee].is(FunctionTrait::assembly);
+  }
   if (passing.call == no_row || passing.offset >= max_passed || !is_filled(run, frame, address)) {
     return false;
   }

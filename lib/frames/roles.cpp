@@ -33,15 +33,24 @@ bool add_target(Slot& slot, const Run& run, std::string_view separator) {
   return true;
 }
 
+// "EAX", or "AX" after a 16-bit push.
+Text<8> name_of_pushed(const Run& run, const MemoryCell& cell) {
+  const std::string_view whole = run.abi().name_of(cell.source);
+  if (whole.empty()) return Text<8>("value");
+  const bool is_short =
+      cell.author == Author::own_code && run.program().instruction(cell.site).write.size == 2;
+  if (!is_short) return Text<8>("{}", whole);
+  return whole.back() <= '9' ? Text<8>("{}W", whole) : Text<8>("{}", whole.substr(1));
+}
+
 // "return to main:6", "saved EBX", "pushed EAX". False for a plain store.
 bool add_purpose(Slot& slot, const Run& run, const MemoryCell& cell) {
-  const std::string_view source = run.abi().name_of(cell.source);
   switch (cell.purpose) {
     case Purpose::store: return false;
-    case Purpose::save: slot.label.add("saved {}", source); break;
+    case Purpose::save: slot.label.add("saved {}", run.abi().name_of(cell.source)); break;
     case Purpose::push_flags: slot.label.append("pushed flags"); break;
     case Purpose::push:
-    case Purpose::odd_push: slot.label.add("pushed {}", source.empty() ? "value" : source); break;
+    case Purpose::odd_push: slot.label.add("pushed {}", name_of_pushed(run, cell)); break;
     case Purpose::call:
       slot.label.append("return to ");
       append_return_place(slot.label.writer(), run.program(), slot.value);

@@ -74,6 +74,13 @@ const MemoryCell& newest_cell(const Run& run, Range range) {
   return *newest;
 }
 
+const MemoryCell& cell_of_slot(const Run& run, Range slot) {
+  if (slot.low % MemoryCell::size == 0) return newest_cell(run, slot);
+  const Address upper = align_down(slot.high - 1, MemoryCell::size);
+  const bool is_written = (cell_at(run, upper).known & byte_mask(upper, slot)) != 0;
+  return cell_at(run, is_written ? upper : slot.low);
+}
+
 bool written_since(const Run& run, Range range, Stamp moment) {
   for (Address at = first_cell(range); at < range.high; at += MemoryCell::size) {
     if ((cell_at(run, at).fresh_since(moment) & byte_mask(at, range)) != 0) return true;

@@ -23,10 +23,8 @@ inline const MemoryCell& cell_at(const Run& run, Address address) {
 const MemoryCell& newest_cell(const Run& run, Range range);
 
 // The cell that speaks for a slot. One that is misaligned shares its lower cell with whatever was
-// pushed after it, so there the upper cell is the truer.
-inline const MemoryCell& cell_of_slot(const Run& run, Range slot) {
-  return slot.low % MemoryCell::size != 0 ? cell_at(run, slot.high - 1) : newest_cell(run, slot);
-}
+// pushed after it, so there the upper cell is the truer, if the slot's part of it has been written.
+const MemoryCell& cell_of_slot(const Run& run, Range slot);
 
 // Whether any byte of `range` was written after `moment` and is no leftover.
 bool written_since(const Run& run, Range range, Stamp moment);

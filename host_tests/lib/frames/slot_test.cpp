@@ -204,6 +204,24 @@ TEST(Slot, OddBytesAreASlotOfTheirOwn) {
   EXPECT_EQ(slot_above_sp(traced, 10).role, Role::return_address);
 }
 
+TEST(Slot, AShortPushNamesItsRegisterAndWritesNothingBelowIt) {
+  LinuxRun traced("short.asm", "global _start\n_start: push ax\nnop\n");
+  traced.step();
+  EXPECT_EQ(slot_above_sp(traced, 0).label.view(), "pushed AX");
+  EXPECT_EQ(slot_above_sp(traced, -4).writer, std::nullopt);
+}
+
+TEST(Slot, RoomThatTheCallerNeverFilledIsNoArgument) {
+  LinuxRun traced("greedy.asm", R"(global main
+two:    mov eax, [esp+8]
+main:   sub esp, 4
+        push 1
+        call two)");
+  traced.step(3);
+  EXPECT_EQ(slot_above_sp(traced, 4).role, Role::argument);
+  EXPECT_NE(slot_above_sp(traced, 8).role, Role::argument);
+}
+
 TEST(Slot, OverwrittenLinkageKeepsItsRoleAndSaysSo) {
   LinuxRun traced("smash.asm", R"(global main
 main:   enter 0, 0
