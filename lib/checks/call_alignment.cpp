@@ -1,8 +1,8 @@
 // misaligned-call: assembly makes a call with the stack pointer off a word, or off the ABI's rule.
 
 #include "lib/checks/checks.h"
-#include "lib/checks/code_shape.h"
 #include "lib/checks/reporting.h"
+#include "lib/program/code_shape.h"
 
 namespace framewalk {
 namespace {

@@ -1,10 +1,10 @@
 // callee-saved-clobbered: a function returns with a register changed that it had to preserve.
 
 #include "lib/checks/checks.h"
-#include "lib/checks/code_shape.h"
 #include "lib/checks/reporting.h"
 #include "lib/frames/call_tracking.h"
 #include "lib/frames/frame.h"
+#include "lib/program/code_shape.h"
 
 namespace framewalk {
 namespace {
@@ -94,17 +94,36 @@ bool follows_convention(const Run& run) {
          call_at(run, 0, 0).entry_site == no_row;
 }
 
+// The register was saved, and a pop has given it something else.
+void explain_pop(const Run& run, Register name, const Change& change, Finding& finding) {
+  const Abi& abi = run.abi();
+  const Call& call = run.state().call;
+  for (const Register other : call.saved) {
+    const std::optional<Change> swapped = change_by(run, run.state().depth, other);
+    if (other == name || !swapped || swapped->on_entry != run.registers()[name]) continue;
+    finding.message.add(" This pop took the value that was saved from {}.", abi.name_of(other));
+    return finding.cure.add("Pop the registers in the reverse order of their pushes.");
+  }
+  const std::optional<Address> slot = slot_of_saved(run, call, name);
+  if (slot && read_word(run, *slot) == change.on_entry) {
+    finding.message.add(" This took another slot than the one that {} was saved in.",
+                        abi.name_of(name));
+    finding.cure.add("First remove all that was pushed or reserved after {}, and no more.",
+                     abi.name_of(name));
+  } else {
+    finding.message.add(" The slot that this takes does not hold what was saved.");
+    finding.cure.add(
+        "Pop it from the slot that it was saved in, and write nothing there in between: locals go "
+        "below the saved registers.");
+  }
+}
+
 void explain_cure(const Run& run, Register name, const Change& change, Finding& finding) {
   const Abi& abi = run.abi();
   const Call& call = run.state().call;
-  if (run.program().instruction(change.site).kind == InstructionKind::pop) {
-    for (const Register other : call.saved) {
-      const std::optional<Change> swapped = change_by(run, run.state().depth, other);
-      if (other == name || !swapped || swapped->on_entry != run.registers()[name]) continue;
-      finding.message.add(" This pop took the value that was saved from {}.", abi.name_of(other));
-      return finding.cure.add("Pop the registers in the reverse order of their pushes.");
-    }
-  }
+  const InstructionKind kind = run.program().instruction(change.site).kind;
+  const bool popped = kind == InstructionKind::pop || kind == InstructionKind::leave;
+  if (popped && call.saved.has(name)) return explain_pop(run, name, change, finding);
   if (call.saved.has(name)) {
     finding.cure.add(
         "{} is saved, but not restored on this path. Pop it from that slot before ret.",

@@ -31,6 +31,7 @@ void check_call(Run& run, const Step& step) {
 
 void check_return(Run& run, const Step& step) {
   if (check_return_slot(run) || !is_plain_return(run.state(), step)) return;
+  if (run.state().call.is(CallTrait::overshot)) check_overshot_return(run, step);
   measure_overrun(run);
   check_end_of_call(run, step);
   if (step.instruction.immediate != 0) check_cleanup(run, step);

@@ -10,9 +10,9 @@
 //   add esp, 8      removes the padding
 
 #include "lib/checks/checks.h"
-#include "lib/checks/code_shape.h"
 #include "lib/checks/reporting.h"
 #include "lib/frames/call_tracking.h"
+#include "lib/program/code_shape.h"
 
 namespace framewalk {
 namespace {

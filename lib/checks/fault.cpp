@@ -1,5 +1,6 @@
 // bad-access, misaligned-access, bad-instruction and divide-error: what an exception means.
 
+#include "lib/checks/checks.h"
 #include "lib/checks/crash.h"
 #include "lib/frames/call_tracking.h"
 #include "lib/frames/frame.h"
@@ -64,7 +65,7 @@ Finding describe_division(const Run& run) {
     finding.message.add(
         "A division by a byte divides AX, which is {}, and AL must hold the result.",
         value_text(truncate(run.registers()[high], 2)));
-    finding.cure.add("Clear AH first, or divide by a wider register.");
+    finding.cure.add("Divide by a wider register or, if only AL is meant, clear AH first.");
     return finding;
   }
   finding.message.add("The dividend is the pair {}:{}, which holds {}:{}; the divisor is {}.",
@@ -159,7 +160,13 @@ void add_origin(const Run& run, const Operand& operand, Address address, Finding
   }
 }
 
-void add_null_cure(const Run& run, Finding& finding) {
+void add_null_cure(const Run& run, const Operand& operand, Finding& finding) {
+  const bool is_bare_number = operand.base == Register::none && operand.index == Register::none;
+  if (is_bare_number && is_assembly(run.program(), run.next_site())) {
+    return finding.cure.add(
+        "This operand names memory. For the number itself, write $ before it in AT&T syntax, and "
+        "no brackets in Intel syntax.");
+  }
   if (run.next_site() != no_row) {
     return finding.cure.add("Give the pointer an address before it is used, and test it for null.");
   }
@@ -183,7 +190,7 @@ Finding describe_bad_access(const Run& run, Fault fault) {
                       address_text(address));
   if (address < null_page) {
     finding.message.add(": a null pointer, or a small number used as an address.");
-    add_null_cure(run, finding);
+    add_null_cure(run, operand, finding);
   } else if (fault != Fault::page && read_number(run, address, 1)) {
     finding.message.add(". There is memory there, but the {}segment does not allow it.",
                         fault == Fault::stack_segment ? "stack " : "");

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "lib/checks/checks.h"
-#include "lib/checks/code_shape.h"
 #include "lib/checks/reporting.h"
 #include "lib/frames/stacks.h"
+#include "lib/program/code_shape.h"
 #include "lib/variables/lookup.h"
 
 namespace framewalk {
@@ -144,7 +144,7 @@ void check_cell(Run& run, const Write& write, Address address) {
   const Range return_slot{frame.call.return_slot, frame.call.return_slot + word_size};
   const Range saved_bp{frame.call.saved_bp_slot, frame.call.saved_bp_slot + word_size};
   if (frame.depth > 0 && return_slot.contains(address)) {
-    if (is_unwinding(run, frame) || frame.call.is(CallTrait::detached) ||
+    if (is_unwinding(run, frame) || frame.call.has_lost_slot() ||
         changes_nothing(run, write, return_slot)) {
       return;
     }

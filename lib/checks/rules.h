@@ -42,6 +42,7 @@ void check_scratch(Run& run, const Step& step);
 
 // stack_reads.cpp
 void check_return_slot_read(Run& run, const Step& step, Range range);
+void check_overshot_return(Run& run, const Step& step);
 void check_unwritten_read(Run& run, const Step& step, Range range);
 void check_read_below_stack(Run& run, const Step& step, Range range);
 

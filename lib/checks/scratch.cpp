@@ -2,10 +2,10 @@
 // change. To see that, this file follows which registers hold a value that own code put there.
 
 #include "lib/checks/checks.h"
-#include "lib/checks/code_shape.h"
 #include "lib/checks/format_string.h"
 #include "lib/checks/reporting.h"
 #include "lib/linux/system_calls.h"
+#include "lib/program/code_shape.h"
 
 namespace framewalk {
 namespace {

@@ -2,9 +2,9 @@
 // slot that does not hold what it must be expecting.
 
 #include "lib/checks/checks.h"
-#include "lib/checks/code_shape.h"
 #include "lib/checks/reporting.h"
 #include "lib/frames/stacks.h"
+#include "lib/program/code_shape.h"
 #include "lib/variables/lookup.h"
 
 namespace framewalk {
@@ -140,7 +140,7 @@ void check_return_slot_read(Run& run, const Step& step, Range range) {
   const Range slot{state.call.return_slot, state.call.return_slot + abi.word_size};
   const Operand& operand = step.instruction.read;
   if (state.depth == 0 || !slot.contains(range.low) || !is_frame_operand(operand) ||
-      state.call.is(CallTrait::detached) || step.instruction.write == operand ||
+      state.call.has_lost_slot() || step.instruction.write == operand ||
       wants_return_address(run.program(), step) ||
       !is_news(run, FindingKind::return_slot_read, step.site)) {
     return;
@@ -150,6 +150,12 @@ void check_return_slot_read(Run& run, const Step& step, Range range) {
   finding.message.add("{} is no argument: it holds the address at which {} returns to {}.",
                       operand_text(run, operand.base, slot.low), function_name_of(run, step.site),
                       function_name_at(run, state.call.return_address - 1));
+  const std::string_view called = function_name_at(run, state.call.entry);
+  if (called != function_name_of(run, step.site)) {
+    finding.message.add(" Control came here from {} without a call, so no other was pushed.",
+                        called);
+    finding.cure.add("If it should come back to {}, use call. ", called);
+  }
   const Clause first = operand_text(run, operand.base, slot.high);
   if (abi.arguments.empty()) {
     finding.cure.add("Here the first argument is at {}.", first);
@@ -157,6 +163,30 @@ void check_return_slot_read(Run& run, const Step& step, Range range) {
     finding.cure.add("The first argument is in {}. Here the first that is pushed is at {}.",
                      abi.name_of(abi.arguments.front()), first);
   }
+  report(run, finding);
+}
+
+// `leave` has brought the stack pointer back, and by luck the return address is still there.
+void check_overshot_return(Run& run, const Step& step) {
+  const State& state = run.state();
+  const Call& call = state.call;
+  const bool is_told_as_cleanup = state.checks.cleanup.caller.began == call.began;
+  if (cell_at(run, call.return_slot).stamp() != call.began || is_told_as_cleanup ||
+      state.dropped.call.began != call.began ||
+      !is_news(run, FindingKind::dead_stack_read, step.site)) {
+    return;
+  }
+  const std::string_view sp = run.abi().sp_name();
+  Finding finding = begin_finding(run, FindingKind::dead_stack_read, Severity::warning, step.site);
+  finding.marked_memory = {call.return_slot, call.return_slot + run.abi().word_size};
+  finding.message.add(
+      "This ret reads a return address that has been dead: {} raised {} past it, so any push or "
+      "call might have overwritten it.",
+      place_text(run, state.dropped.by, step.site), sp);
+  finding.cure.add(
+      "Remove from the stack only what this function has put there. To make room, subtract from "
+      "{}.",
+      sp);
   report(run, finding);
 }
 

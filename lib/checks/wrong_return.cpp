@@ -1,21 +1,35 @@
 // stack-unbalanced and no-caller: a `ret` that does not take its function's return address.
 
 #include "lib/checks/checks.h"
-#include "lib/checks/code_shape.h"
 #include "lib/checks/reporting.h"
 #include "lib/frames/call_tracking.h"
+#include "lib/frames/frame.h"
+#include "lib/program/code_shape.h"
 
 namespace framewalk {
 namespace {
 
-// `push target` and `ret`. A saved register that happens to point at code is no target.
+// `push target` and `ret`. A saved register that happens to point at code is no target, nor is a
+// string in .text that was pushed for a call, nor the copy of its return address that main keeps.
 bool is_jump(const Run& run, Word target) {
   const State& state = run.state();
-  const MemoryCell& cell = cell_at(run, state.registers.sp());
+  const Address sp = state.registers.sp();
+  const MemoryCell& cell = cell_at(run, sp);
+  const Call owner = frame_holding(run, state.stack, sp).call;
   const bool just_pushed = cell.stamp() == state.steps;
+  const bool is_old_argument =
+      cell.stamp() < state.call.resumed && looks_like_data(run.program(), target, run.next_site());
+  const bool skips_frame = target == owner.return_address && !is_assembly(run.program(), cell.site);
   return run.program().is_code(target) && cell.author == Author::own_code &&
-         cell.fresh_since(state.call.began) != 0 && cell.purpose != Purpose::call &&
-         (cell.purpose != Purpose::save || just_pushed);
+         cell.fresh_since(owner.began) != 0 && cell.purpose != Purpose::call &&
+         (cell.purpose != Purpose::save || just_pushed) && !is_old_argument && !skips_frame;
+}
+
+// `call .next`, some data, `.next: pop ecx` fetches an address, and is no call at all.
+bool only_fetched_address(const Run& run) {
+  const DroppedCall& dropped = run.state().dropped;
+  return dropped.by != no_row && dropped.when == dropped.call.began + 1 &&
+         run.program().instruction(dropped.by).kind == InstructionKind::pop;
 }
 
 // The call that this `ret` was written to end, if the stack pointer has already risen past it.
@@ -24,16 +38,15 @@ const Call* abandoned_call(const Run& run) {
   const Program& program = run.program();
   const DroppedCall& dropped = state.dropped;
   if (dropped.by == no_row || dropped.when <= state.call.began) return nullptr;
+  if (state.call.is(CallTrait::overshot)) return nullptr;
   const FunctionId function = program.sites()[run.next_site()].function;
   if (program.function_at(dropped.call.entry) != function) return nullptr;
   const bool is_recursion = program.function_at(state.call.entry) == function;
   if (is_recursion && dropped.when != state.call.resumed) return nullptr;
 
-  // `call .next`, some data, `.next: pop ecx` fetches an address, and is no call at all.
-  const bool fetched_address = dropped.when == dropped.call.began + 1 &&
-                               program.instruction(dropped.by).kind == InstructionKind::pop;
   const bool lands_well = state.registers.sp() == state.call.return_slot;
-  if (lands_well && (fetched_address || !is_assembly(program, dropped.by))) return nullptr;
+  if (lands_well && (only_fetched_address(run) || !is_assembly(program, dropped.by)))
+    return nullptr;
   return &dropped.call;
 }
 
@@ -91,8 +104,11 @@ void explain_surplus(const Run& run, const Call& call, Finding& finding) {
   const State& state = run.state();
   const Abi& abi = run.abi();
   const SiteId remover = state.dropped.call.began == call.began ? state.dropped.by : no_row;
-  finding.message.add(" {} is {} too high", abi.sp_name(),
-                      Count{state.registers.sp() - call.return_slot, "byte"});
+  if (const Address surplus = state.registers.sp() - call.return_slot; surplus != 0) {
+    finding.message.add(" {} is {} too high", abi.sp_name(), Count{surplus, "byte"});
+  } else {
+    finding.message.add(" The slot has been used again since {} rose past it", abi.sp_name());
+  }
   if (remover != no_row) {
     finding.message.add(": {} took the return address off the stack",
                         place_text(run, remover, finding.site));
@@ -165,7 +181,12 @@ bool check_return_slot(Run& run) {
   const State& state = run.state();
   const Address sp = state.registers.sp();
   const Call* const abandoned = abandoned_call(run);
-  if (abandoned == nullptr && state.depth > 0 && sp == state.call.return_slot) return false;
+  if (state.call.is(CallTrait::overshot)) {
+    const bool ends_caller = sp == call_at(run, state.stack, state.depth - 1).return_slot;
+    if (ends_caller && only_fetched_address(run)) return false;
+  } else if (abandoned == nullptr && state.depth > 0 && sp == state.call.return_slot) {
+    return false;
+  }
 
   const Call& call = abandoned != nullptr ? *abandoned : state.call;
   const std::optional<Word> target = read_word(run, sp);

@@ -9,6 +9,7 @@ enum class CallTrait : uint8_t {
   from_own_code,
   framed,    // The callee has pointed the frame pointer at the one it saved.
   detached,  // The callee has popped its return address, and will return through it later.
+  overshot,  // The callee has raised the stack pointer past its return address, by mistake.
 };
 
 // At the bottom of each stack, at depth 0, lies a root that stands for the code that nobody
@@ -27,12 +28,13 @@ struct Call {
   EnumSet<CallTrait, uint32_t> traits;
 
   bool is(CallTrait trait) const { return traits.has(trait); }
+  bool has_lost_slot() const { return traits.meets({CallTrait::detached, CallTrait::overshot}); }
   bool operator==(const Call&) const = default;
 };
 static_assert(sizeof(Call) == 64);
 
-// The most recent call that ended without a `ret`, because the stack pointer rose past its return
-// slot: longjmp and exceptions do that on purpose, one pop too many by mistake.
+// The most recent call whose return slot the stack pointer rose past without a `ret`: longjmp and
+// exceptions do that on purpose, one pop too many by mistake.
 struct DroppedCall {
   Call call;  // The innermost, if several went at once.
   Stamp when = 0;

@@ -2,6 +2,7 @@
 
 #include "lib/frames/frame.h"
 #include "lib/frames/stacks.h"
+#include "lib/program/code_shape.h"
 
 namespace framewalk {
 namespace {
@@ -50,6 +51,29 @@ void follow_detached_call(Run& run, const Step& step) {
   } else {
     call.return_slot = std::max(call.return_slot, sp - run.abi().word_size);
   }
+}
+
+// Whether the callee, with the stack pointer too high, is still on its way to its own `ret`.
+bool runs_on(const Run& run, const Step& step) {
+  const Program& program = run.program();
+  const Call& call = run.state().call;
+  if (!step.own() || step.next_site == no_row || call.entry_site == no_row ||
+      step.is(InstructionKind::ret) || step.instruction.traits.has(Trait::loads_stack)) {
+    return false;
+  }
+  const Function& callee = function_of(program, call.entry_site);
+  const bool fetches_data =
+      step.site == call.entry_site && looks_like_data(program, call.return_address, step.site);
+  const bool is_held_by_bp =
+      call.is(CallTrait::framed) && run.registers().bp() == call.saved_bp_slot;
+  return callee.is(FunctionTrait::assembly) && callee.code.contains(step.after.ip) &&
+         !fetches_data && (is_held_by_bp || leads_to_ret(program, step.next_site));
+}
+
+void note_overshoot(State& state, const Step& step) {
+  if (state.call.is(CallTrait::overshot)) return;
+  state.call.traits.add(CallTrait::overshot);
+  state.dropped = {state.call, state.stamp(), step.site};
 }
 
 void drop_calls_below(Run& run, const Step& step) {
@@ -110,7 +134,7 @@ void follow_unusual_return(Run& run, const Step& step) {
   }
   // A stack pointer that has left the stack, as after a smashed `leave`, says nothing of calls.
   if (sp > state.call.return_slot && sp <= state.stacks[state.stack].top) {
-    drop_calls_below(run, step);
+    runs_on(run, step) ? note_overshoot(state, step) : drop_calls_below(run, step);
   }
 }
 

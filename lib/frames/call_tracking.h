@@ -2,6 +2,7 @@
 //
 // A call lasts for as long as its return slot is on the stack. That one rule covers `ret`, tail
 // calls, longjmp and exceptions; and `push` followed by `ret` is a jump, since it ends no call.
+// Only assembly that loses its return slot, and is still on its way to its `ret`, outlasts it.
 #pragma once
 
 #include "lib/run/memory.h"
@@ -77,7 +78,7 @@ inline void follow_calls(Run& run, const Step& step) {
       return follow_unusual_return(run, step.copy());
     }
   }
-  if (call.is(CallTrait::detached)) follow_unusual_return(run, step.copy());
+  if (call.has_lost_slot()) follow_unusual_return(run, step.copy());
 }
 
 }  // namespace framewalk

@@ -23,6 +23,12 @@ Text<160> why_missing(const Run& run, const Frame& frame, Address pointer) {
       outer == frame.function ? "the call that made this one" : program.function_name(outer);
   const Call& call = frame.call;
 
+  if (call.is(CallTrait::overshot) && frame.innermost && run.registers().sp() > call.return_slot) {
+    return Text<160>("{} has risen past {}'s return address.", run.abi().sp_name(), name);
+  }
+  if (call.saved.has(Register::bp) && call.saved_bp_slot < frame.memory.low) {
+    return Text<160>("{} has popped its saved {}, so the chain skips {}.", name, bp, caller);
+  }
   if (!call.is(CallTrait::framed)) {
     const bool will = frame.own() && frame.innermost &&
                       program.functions()[frame.function].is(FunctionTrait::frame_pointer);
@@ -31,9 +37,6 @@ Text<160> why_missing(const Run& run, const Frame& frame, Address pointer) {
       return Text<160>("{} uses {} its own way, so the chain breaks there.", name, bp);
     }
     return Text<160>("{} keeps no frame pointer, so the chain skips {}.", name, caller);
-  }
-  if (call.saved_bp_slot < frame.memory.low) {
-    return Text<160>("{} has popped its saved {}, so the chain skips {}.", name, bp, caller);
   }
   if (pointer == call.saved_bp_slot) {
     return Text<160>("The word above {}'s saved {} is not its return address.", name, bp);

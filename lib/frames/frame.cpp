@@ -50,18 +50,9 @@ void append_site(TextWriter text, const Program& program, SiteId site, Address a
   text.add(":{}", here.line);
 }
 
-// Where a call keeps its caller's value of `name`: among the first things that it pushed.
 std::optional<Word> saved_by(const Run& run, const Frame& frame, Register name) {
-  constexpr uint32_t reach = 32;
-  const uint32_t word_size = run.abi().word_size;
-  Address slot = frame.call.return_slot - word_size;
-  for (uint32_t count = 0; count < reach && slot >= frame.memory.low; count++, slot -= word_size) {
-    const MemoryCell& cell = cell_at(run, slot);
-    if (cell.purpose == Purpose::save && cell.source == name && cell.stamp() > frame.call.began) {
-      return read_word(run, slot);
-    }
-  }
-  return std::nullopt;
+  const std::optional<Address> slot = slot_of_saved(run, frame.call, name);
+  return slot && *slot >= frame.memory.low ? read_word(run, *slot) : std::nullopt;
 }
 
 }  // namespace
@@ -127,6 +118,18 @@ Frame frame_holding(const Run& run, uint32_t stack, Address address) {
     }
   }
   return frame_at(run, stack, outer);
+}
+
+std::optional<Address> slot_of_saved(const Run& run, const Call& call, Register name) {
+  constexpr uint32_t reach = 32;
+  for (Address count = 1; count <= reach; count++) {
+    const Address slot = call.return_slot - count * run.abi().word_size;
+    const MemoryCell& cell = cell_at(run, slot);
+    if (cell.purpose == Purpose::save && cell.source == name && cell.stamp() > call.began) {
+      return slot;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Word> register_in(const Run& run, const Frame& frame, Register name) {

@@ -40,6 +40,9 @@ Frame outermost_own_frame(const Run& run);
 // The frame of `stack` that `address` lies in; beyond its ends, the nearest.
 Frame frame_holding(const Run& run, uint32_t stack, Address address);
 
+// The first of a call's first few slots that holds a saved value of `name`, be it live or dead.
+std::optional<Address> slot_of_saved(const Run& run, const Call& call, Register name);
+
 // What a register holds for this frame. For an outer one, only a preserved register can be known.
 std::optional<Word> register_in(const Run& run, const Frame& frame, Register name);
 

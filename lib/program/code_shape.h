@@ -37,6 +37,26 @@ SiteId find_ahead(const Program& program, SiteId site, Test test) {
   return no_row;
 }
 
+// Whether the instructions from `site` on come to a `ret` with no jump on the way.
+inline bool leads_to_ret(const Program& program, SiteId site) {
+  const Rows sites = function_of(program, site).sites;
+  for (; site < sites.first + sites.count; site++) {
+    const InstructionKind kind = program.instruction(site).kind;
+    if (kind == InstructionKind::ret || kind == InstructionKind::jump) {
+      return kind == InstructionKind::ret;
+    }
+  }
+  return false;
+}
+
+// A string in .text decodes as instructions too. But it is in no function, or has no source line
+// though the code at `beside` has.
+inline bool looks_like_data(const Program& program, Address address, SiteId beside) {
+  const SiteId site = program.site_at(address);
+  if (site == no_row) return program.function_at(address) == no_row;
+  return program.sites()[site].line == 0 && program.sites()[beside].line != 0;
+}
+
 inline bool moves_stack(const Instruction& instruction) {
   return instruction.writes.has(Register::sp);
 }

@@ -38,9 +38,10 @@ class TableRows {
     return frame.own() ? name + ", at " + place_of(run_.program(), frame.site) : name;
   }
 
-  bool same_region(const Slot& one, const Slot& other) const {
-    return one.depth == other.depth && one.in_red_zone == other.in_red_zone &&
-           (one.in_red_zone || (one.role == Role::dead) == (other.role == Role::dead));
+  static bool same_region(const Slot& one, const Slot& other) {
+    if (one.in_red_zone || other.in_red_zone) return one.in_red_zone == other.in_red_zone;
+    if (one.role == Role::dead || other.role == Role::dead) return one.role == other.role;
+    return one.depth == other.depth;
   }
 
   // What the library keeps for itself is no part of the lesson.

@@ -56,6 +56,28 @@ main:   push edi
   EXPECT_THAT(checked.notes[0].message.view(), HasSubstr("main changed ESI"));
 }
 
+TEST(CalleeSaved, TellsAPopOfAnotherSlotFromAnOverwrittenOne) {
+  const Checked checked = check_marked("pops.asm", R"(
+global _start
+_start: call early
+        call local
+        quit
+early:  enter 0, 0
+        push ebx
+        push 5
+        pop ebx                 ; expect: callee-saved-clobbered
+        leave
+        ret
+local:  enter 0, 0
+        push esi
+        mov dword [ebp-4], 6
+        pop esi                 ; expect: callee-saved-clobbered
+        leave
+        ret)");
+  EXPECT_THAT(checked.words(0), HasSubstr("another slot than the one that EBX was saved in"));
+  EXPECT_THAT(checked.words(1), HasSubstr("locals go below the saved registers"));
+}
+
 TEST(CalleeSaved, IsNotFooledByEqualValues) {
   const Checked checked = check_marked("luck.asm", R"(
 global _start

@@ -87,6 +87,49 @@ greedy: nop
   EXPECT_THAT(checked.words(), AllOf(HasSubstr("takes 7"), HasSubstr("RSP is 8 bytes too high")));
 }
 
+TEST(WrongReturn, TellsWhatCameOfRaisingEspPastTheReturnAddress) {
+  const Checked checked = check_marked("over.asm", R"(
+global _start
+_start: push 1
+        call lucky
+        call hit
+        quit
+lucky:  enter 0, 0
+        add esp, 8
+        leave
+        ret                     ; expect: dead-stack-read
+hit:    enter 0, 0
+        add esp, 8
+        push 7
+        leave
+        ret                     ; expect: stack-unbalanced)");
+  EXPECT_THAT(checked.words(0), HasSubstr("raised ESP past it"));
+  EXPECT_THAT(checked.words(1), AllOf(HasSubstr("takes 7"), HasSubstr("has been used again")));
+  EXPECT_THAT(checked.notes, testing::IsEmpty());
+}
+
+TEST(WrongReturn, DoesNotTakeAStringInTextForTheTargetOfAJump) {
+  check_marked("text.asm", R"(
+global _start
+_start: call greet
+        quit
+greet:  push text
+        call show
+        ret                     ; expect: stack-unbalanced
+show:   ret
+text:   db "hi", 0)");
+}
+
+TEST(WrongReturn, SeesAReturnThroughTheCopyThatMainKeepsOfItsReturnAddress) {
+  check_marked(Sources{{"main.c", "void back(void);\nint main(void) { back(); }\n"}, {"back.s", R"(
+        .globl back
+back:   pushl %ebp
+        movl %ebp, %esp
+        popl %ebp
+        ret                     # expect: stack-unbalanced
+)"}});
+}
+
 TEST(WrongReturn, AllowsJumpsMovedReturnAddressesAndCallsThatFetchData) {
   const Checked checked = check_marked("tricks.asm", R"(
 global _start

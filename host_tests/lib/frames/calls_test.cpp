@@ -64,6 +64,37 @@ main:   push 1
               ElementsAre("main", "main>tidy", "main"));
 }
 
+TEST(Calls, ACalleeThatRaisesEspPastItsReturnAddressKeepsItsCaller) {
+  EXPECT_THAT(frames_of("over.asm", R"(global main
+up:     enter 0, 0
+        add esp, 8
+        nop
+        leave
+        ret
+main:   push 1
+        call up
+        pop eax
+        ret)"),
+              ElementsAre("main", "main>up", "main"));
+  EXPECT_THAT(frames_of("pops.asm", R"(global main
+greedy: pop eax
+        pop ecx
+        ret
+main:   push 1
+        call greedy
+        ret)"),
+              testing::Not(testing::Contains("greedy")));
+}
+
+TEST(Calls, ACallThatOnlyFetchesTheAddressOfAStringEndsAtItsPop) {
+  EXPECT_THAT(frames_of("fetch.asm", R"(global main
+main:   call fetch
+text:   db "text"
+fetch:  pop ecx
+        ret)"),
+              ElementsAre("main", "main>fetch", "fetch"));
+}
+
 TEST(Calls, ACallbackLiesAboveTheLibraryThatCalledIt) {
   EXPECT_THAT(frames_of("sort.c", R"(#include <stdlib.h>
 int order(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
