@@ -143,6 +143,23 @@ TEST(Machine, NmisDoNotChangeARunOfEitherWidth) {
   }
 }
 
+// Each step by key enters long mode and leaves it again.
+TEST(Machine, SurvivesNmisWhileItChangesMode) {
+  const TestProgram program = TestProgram::from_text("spin.c", "int main(void) { for (;;); }",
+                                                     {.word_size = WordSize::bits64});
+  Qemu pc({.boot_options = "tour=off lesson=spin", .modules = {program.path()}});
+  pc.wait_for("q quit");
+  pc.type(std::string(2000, 's'));
+  pc.wait_until(
+      "the last step",
+      [&] {
+        for (int count = 0; count < 100; count++) pc.monitor("nmi");
+        return pc.screen().contains("step 2000 ");
+      },
+      Timeout(1));
+  EXPECT_THAT(pc.screen().row(0), HasSubstr("step 2000 │ live"));
+}
+
 struct UsbKeyboard : testing::Test {
   UsbKeyboard() { pc.wait_for("q quit"); }
 

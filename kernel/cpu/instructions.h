@@ -59,6 +59,9 @@ struct [[gnu::packed]] TableRegister {
 };
 static_assert(sizeof(TableRegister) == 6);
 
+inline void load_gdt_register(const TableRegister& table) {
+  asm volatile("lgdt %0" : : "m"(table) : "memory");
+}
 inline void load_idt(const TableRegister& table) {
   asm volatile("lidt %0" : : "m"(table) : "memory");
 }

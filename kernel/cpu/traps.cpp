@@ -38,13 +38,17 @@ bool comes_from_a_device(Vector vector) {
 
 }  // namespace
 
+Gate interrupt_gate_at(uint32_t handler, uint16_t code_selector) {
+  return {static_cast<uint16_t>(handler), code_selector, interrupt_gate,
+          static_cast<uint16_t>(handler >> 16)};
+}
+
 Gate interrupt_gate_to(const TrapStubs& stubs, Vector vector, uint16_t code_selector) {
   const bool programs_may_raise =
       vector == Vector::system_call || vector == Vector::breakpoint || vector == Vector::overflow;
-  const uint32_t stub = address_of(&stubs[static_cast<uint32_t>(vector)]);
-  return {static_cast<uint16_t>(stub), code_selector,
-          programs_may_raise ? uint16_t{interrupt_gate | open_to_ring_3} : interrupt_gate,
-          static_cast<uint16_t>(stub >> 16)};
+  Gate gate = interrupt_gate_at(address_of(&stubs[static_cast<uint32_t>(vector)]), code_selector);
+  if (programs_may_raise) gate.flags |= open_to_ring_3;
+  return gate;
 }
 
 void init_traps() {

@@ -44,6 +44,7 @@ static_assert(sizeof(Gate) == 8);
 constexpr uint32_t vector_count = 256;
 using TrapStubs = std::array<std::array<uint8_t, 16>, vector_count>;
 
+Gate interrupt_gate_at(uint32_t handler, uint16_t code_selector);
 Gate interrupt_gate_to(const TrapStubs& stubs, Vector vector, uint16_t code_selector);
 
 void init_traps();

@@ -1,5 +1,6 @@
 #include "kernel/process/long_mode.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "kernel/cpu/features.h"
@@ -20,7 +21,8 @@ static_assert(sizeof(LongModeTask) == 104);
 
 extern "C" {
 extern const TrapStubs trap_stubs_64;
-extern const uint8_t syscall_entry[], syscall_entry_32[], page_directory_pointers[];
+extern const uint8_t syscall_entry[], syscall_entry_32[], ignore_nmi_32[], ignore_nmi_64[],
+    page_directory_pointers[];
 void switch_paging(uint32_t cr3, uint32_t efer);
 alignas(128) constinit LongModeTask long_mode_task{};
 }
@@ -61,14 +63,39 @@ void reload_task(uint16_t slot) {
   load_task_register(slot);
 }
 
-void switch_mode(uint32_t root, uint32_t efer) {
-  uint64_t& low_memory = page_directories[0][0];
-  const uint64_t programs = std::exchange(low_memory, page::present | page::large);
-  flush_page_translations();
-  switch_paging(root, efer);
-  low_memory = programs;
-  flush_page_translations();
-}
+// An NMI can also come in the middle of a change of mode. Its gate is at byte 16 of a 32-bit IDT
+// and at byte 32 of a 64-bit one, so this one table serves before and after.
+constinit std::array<Gate, 6> bridge_idt{};
+constexpr size_t nmi_gate_32 = static_cast<size_t>(Vector::nmi);
+constexpr size_t nmi_gate_64 = 2 * nmi_gate_32;
+
+// While one of these lives, paging may go off: the kernel also appears at its physical addresses,
+// and the CPU looks for its tables there. Load an IDT before it ends.
+class Bridge {
+ public:
+  Bridge() {
+    for (uint32_t index = 0; index < displaced_.size(); index++) {
+      const uint64_t same_place =
+          (index * large_page_size) | page::present | page::writable | page::large;
+      displaced_[index] = std::exchange(page_directories[0][index], same_place);
+    }
+    flush_page_translations();
+    load_gdt_register({gdt_.limit, gdt_.base - direct_map_start});
+    load_idt({sizeof bridge_idt - 1, physical_address_of(&bridge_idt)});
+  }
+
+  ~Bridge() {
+    load_gdt_register(gdt_);
+    std::ranges::copy(displaced_, page_directories[0].begin());
+    flush_page_translations();
+  }
+
+ private:
+  static constexpr uint32_t kernel_limit = 8 * mib;  // linker.ld sees to it.
+
+  TableRegister gdt_ = read_gdt_register();
+  std::array<uint64_t, kernel_limit / large_page_size> displaced_;
+};
 
 uint32_t read_efer() { return static_cast<uint32_t>(read_msr(extended_features_msr)); }
 
@@ -80,6 +107,8 @@ void init_long_mode() {
         interrupt_gate_to(trap_stubs_64, static_cast<Vector>(vector), selector::kernel_code_64);
   }
   idt_64[static_cast<size_t>(Vector::nmi)].low.flags |= use_nmi_stack;
+  bridge_idt[nmi_gate_32] = interrupt_gate_at(address_of(ignore_nmi_32), selector::kernel_code);
+  bridge_idt[nmi_gate_64] = interrupt_gate_at(address_of(ignore_nmi_64), selector::kernel_code_64);
   long_mode_task.nmi_stack = address_of(nmi_stack.end());
   long_mode_task.port_map = sizeof long_mode_task;
   gdt_slot(selector::task_state_64) =
@@ -93,14 +122,16 @@ void init_long_mode() {
 }
 
 void enter_long_mode(uint32_t root) {
-  switch_mode(root, read_efer() | efer_long_mode | efer_syscall);
+  const Bridge bridge;
+  switch_paging(root, read_efer() | efer_long_mode | efer_syscall);
   reload_task(selector::task_state_64);
   load_idt({sizeof idt_64 - 1, address_of(&idt_64)});
 }
 
 void leave_long_mode() {
-  switch_mode(physical_address_of(page_directory_pointers),
-              read_efer() & ~(efer_long_mode | efer_long_mode_active | efer_syscall));
+  const Bridge bridge;
+  switch_paging(physical_address_of(page_directory_pointers),
+                read_efer() & ~(efer_long_mode | efer_long_mode_active | efer_syscall));
   reload_task(selector::task_state);
   load_kernel_idt();
 }

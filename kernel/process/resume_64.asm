@@ -5,7 +5,7 @@
 
 extern program_context, long_mode_task
 global resume_64, trap_stubs_64, syscall_entry, syscall_entry_32, switch_paging
-global save_floats_64, restore_floats_64
+global save_floats_64, restore_floats_64, ignore_nmi_32, ignore_nmi_64
 
 TASK_RSP0       equ 4
 DEBUG           equ 1
@@ -153,13 +153,14 @@ way_back:
 ; void switch_paging(uint32_t cr3, uint32_t efer)
 ;
 ; Long mode can be turned on or off only while paging is off, so this code lies at its physical
-; address, and touches no memory in between (Intel SDM volume 3, "Initializing IA-32e Mode").
+; address (Intel SDM volume 3, "Initializing IA-32e Mode"). So does the stack, in case of an NMI.
 section .boot exec
 bits 32
 switch_paging:
         push ebx
         mov edx, [esp + 8]
         mov eax, [esp + 12]
+        sub esp, DIRECT_MAP
         mov ebx, cr0
         xor ebx, CR0_PAGING
         mov cr0, ebx
@@ -169,5 +170,12 @@ switch_paging:
         wrmsr
         xor ebx, CR0_PAGING
         mov cr0, ebx
+        add esp, DIRECT_MAP
         pop ebx
         ret
+
+ignore_nmi_32:
+        iretd
+bits 64
+ignore_nmi_64:
+        iretq
