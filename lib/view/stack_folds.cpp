@@ -11,12 +11,6 @@ namespace {
 constexpr uint32_t least_folded_words = 2;
 constexpr uint32_t most_words_searched = 4096;
 
-StackRegion region_of(const Slot& slot) {
-  if (slot.in_red_zone) return {StackRegion::Kind::red_zone, 0};
-  if (slot.role == Role::dead) return {StackRegion::Kind::dead, 0};
-  return {StackRegion::Kind::frame, slot.depth};
-}
-
 }  // namespace
 
 StackFolds::StackFolds(const Run& run, uint32_t stack, std::optional<Address> focus)

@@ -17,6 +17,12 @@ struct StackRegion {
   bool operator==(const StackRegion&) const = default;
 };
 
+inline StackRegion region_of(const Slot& slot) {
+  if (slot.in_red_zone) return {StackRegion::Kind::red_zone, 0};
+  if (slot.role == Role::dead) return {StackRegion::Kind::dead, 0};
+  return {StackRegion::Kind::frame, slot.depth};
+}
+
 struct StackRow {
   enum class Kind : uint8_t { slot, unused_words, variable_words, library_words, frames };
 

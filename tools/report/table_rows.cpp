@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "lib/view/stack_rows.h"
 #include "tools/report/folding.h"
 #include "tools/report/slots.h"
 #include "tools/report/words.h"
@@ -38,12 +39,6 @@ class TableRows {
     return frame.own() ? name + ", at " + place_of(run_.program(), frame.site) : name;
   }
 
-  static bool same_region(const Slot& one, const Slot& other) {
-    if (one.in_red_zone || other.in_red_zone) return one.in_red_zone == other.in_red_zone;
-    if (one.role == Role::dead || other.role == Role::dead) return one.role == other.role;
-    return one.depth == other.depth;
-  }
-
   // What the library keeps for itself is no part of the lesson.
   bool is_librarys_own(const Slot& slot) const {
     const bool links_frames =
@@ -55,7 +50,7 @@ class TableRows {
   }
 
   void add(const Slot& slot) {
-    const bool new_region = !previous_ || !same_region(*previous_, slot);
+    const bool new_region = !previous_ || region_of(*previous_) != region_of(slot);
     const bool in_library = is_librarys_own(slot);
     if (new_region || in_library != in_library_ ||
         (!in_library &&
