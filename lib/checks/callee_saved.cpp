@@ -94,16 +94,19 @@ bool follows_convention(const Run& run) {
          call_at(run, 0, 0).entry_site == no_row;
 }
 
+// The other register whose saved value `name` now holds, if there is one.
+std::optional<Register> swapped_with(const Run& run, Register name) {
+  for (const Register other : run.state().call.saved) {
+    const std::optional<Change> change = change_by(run, run.state().depth, other);
+    if (other != name && change && change->on_entry == run.registers()[name]) return other;
+  }
+  return std::nullopt;
+}
+
 // The register was saved, and a pop has given it something else.
 void explain_pop(const Run& run, Register name, const Change& change, Finding& finding) {
   const Abi& abi = run.abi();
   const Call& call = run.state().call;
-  for (const Register other : call.saved) {
-    const std::optional<Change> swapped = change_by(run, run.state().depth, other);
-    if (other == name || !swapped || swapped->on_entry != run.registers()[name]) continue;
-    finding.message.add(" This pop took the value that was saved from {}.", abi.name_of(other));
-    return finding.cure.add("Pop the registers in the reverse order of their pushes.");
-  }
   const std::optional<Address> slot = slot_of_saved(run, call, name);
   if (slot && read_word(run, *slot) == change.on_entry) {
     finding.message.add(" This took another slot than the one that {} was saved in.",
@@ -123,8 +126,12 @@ void explain_cure(const Run& run, Register name, const Change& change, Finding& 
   const Call& call = run.state().call;
   const InstructionKind kind = run.program().instruction(change.site).kind;
   const bool popped = kind == InstructionKind::pop || kind == InstructionKind::leave;
-  if (popped && call.saved.has(name)) return explain_pop(run, name, change, finding);
-  if (call.saved.has(name)) {
+  if (const std::optional<Register> other = popped ? swapped_with(run, name) : std::nullopt) {
+    finding.message.add(" This pop took the value that was saved from {}.", abi.name_of(*other));
+    finding.cure.add("Pop the registers in the reverse order of their pushes.");
+  } else if (popped && call.saved.has(name)) {
+    explain_pop(run, name, change, finding);
+  } else if (call.saved.has(name)) {
     finding.cure.add(
         "{} is saved, but not restored on this path. Pop it from that slot before ret.",
         abi.name_of(name));

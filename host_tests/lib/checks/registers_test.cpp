@@ -78,6 +78,18 @@ local:  enter 0, 0
   EXPECT_THAT(checked.words(1), HasSubstr("locals go below the saved registers"));
 }
 
+TEST(CalleeSaved, SaysWhoseValueAPopIntoAnUnsavedRegisterTook) {
+  const Checked checked = check_marked("typo.asm", R"(
+global _start
+_start: call typo
+        quit
+typo:   push ebx
+        mov ebx, 5              ; expect: callee-saved-clobbered
+        pop esi                 ; expect: callee-saved-clobbered
+        ret)");
+  EXPECT_THAT(checked.words(1), HasSubstr("the value that was saved from EBX"));
+}
+
 TEST(CalleeSaved, IsNotFooledByEqualValues) {
   const Checked checked = check_marked("luck.asm", R"(
 global _start
