@@ -27,8 +27,6 @@ class EmulatedPc {
  public:
   virtual ~EmulatedPc() = default;
 
-  pid_t process_id() const { return process_->id(); }
-
   // Sends bytes to the serial port, as a terminal does.
   void type(std::string_view bytes);
 
